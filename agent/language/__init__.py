@@ -1,0 +1,1 @@
+"""Sentences into queries, and phrases into periods."""

@@ -1,0 +1,1 @@
+"""Names into places: the bundled gazetteer first, then the online geocoder."""

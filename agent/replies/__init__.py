@@ -1,0 +1,1 @@
+"""Facts into cards, charts and sentences, in the reader's language and units."""

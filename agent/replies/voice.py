@@ -1,0 +1,92 @@
+"""How one reader is spoken to: their language, from the gettext catalogues, and their units."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+
+import polib
+
+from agent.places.place import Name, Place
+
+LANGUAGES = ("en", "zh")
+LOCALES = Path(__file__).with_name("locales")
+
+
+class Units(StrEnum):
+    METRIC = "metric"
+    IMPERIAL = "imperial"
+
+
+def translatable(message: str) -> str:
+    """Mark a message that sits in a table until `Voice.say` translates it."""
+    return message
+
+
+_WEEKDAYS = (
+    translatable("Monday"), translatable("Tuesday"), translatable("Wednesday"), translatable("Thursday"),
+    translatable("Friday"), translatable("Saturday"), translatable("Sunday"),
+)  # fmt: skip
+_SHORT_WEEKDAYS = (
+    translatable("Mon"), translatable("Tue"), translatable("Wed"), translatable("Thu"),
+    translatable("Fri"), translatable("Sat"), translatable("Sun"),
+)  # fmt: skip
+_MONTHS = (
+    translatable("Jan"), translatable("Feb"), translatable("Mar"), translatable("Apr"),
+    translatable("May"), translatable("Jun"), translatable("Jul"), translatable("Aug"),
+    translatable("Sep"), translatable("Oct"), translatable("Nov"), translatable("Dec"),
+)  # fmt: skip
+
+
+@cache
+def _catalogue(language: str) -> dict[str, str]:
+    """A language's .po files, one a subject, read as one. English is the source text and has none."""
+    return {
+        entry.msgid: entry.msgstr or entry.msgstr_plural[0]
+        for path in sorted((LOCALES / language).glob("*.po"))
+        for entry in polib.pofile(str(path), encoding="utf-8").translated_entries()
+    }
+
+
+@dataclass(frozen=True)
+class Voice:
+    language: str = "en"
+    units: Units = Units.METRIC
+
+    def say(self, message: str, /, **fields: object) -> str:
+        return _catalogue(self.language).get(message, message).format(**fields)
+
+    def say_counted(self, singular: str, plural: str, count: float, /, **fields: object) -> str:
+        """A message with a `{count}` in it."""
+        english = singular if count == 1 else plural
+        return _catalogue(self.language).get(singular, english).format(count=count, **fields)
+
+    def listing(self, items: Iterable[str]) -> str:
+        return self.say("{item}, ", item="").join(items)
+
+    def weekday(self, day: date) -> str:
+        return self.say(_WEEKDAYS[day.weekday()])
+
+    def short_weekday(self, day: date) -> str:
+        return self.say(_SHORT_WEEKDAYS[day.weekday()])
+
+    def month(self, day: date) -> str:
+        return self.say(_MONTHS[day.month - 1])
+
+    def day(self, day: date) -> str:
+        """As in "Sat 26 Dec"."""
+        weekday = self.short_weekday(day)
+        return self.say("{weekday} {day} {month}", weekday=weekday, day=day.day, month=self.month(day))
+
+    def clock(self, moment: datetime) -> str:
+        return f"{moment:%H:%M}"
+
+    def name(self, name: Name) -> str:
+        return name.in_language(self.language)
+
+    def place(self, place: Place) -> str:
+        """As in "London, Ontario, Canada". A name is not repeated: Shanghai is its own region."""
+        names = (self.name(name) for name in (place.name, place.region, place.country) if name)
+        return self.say("{place}, ", place="").join(dict.fromkeys(names))

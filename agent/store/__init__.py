@@ -1,0 +1,1 @@
+"""What people chose to keep: preferences and subscriptions."""

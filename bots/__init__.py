@@ -1,0 +1,1 @@
+"""The process around the assistant: settings, platforms, delivery and operation."""

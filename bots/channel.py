@@ -1,0 +1,101 @@
+"""The contract between a platform's adapter and the dispatcher."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from agent.chat import Chat, Incoming, MenuEntry, Notice, Preview, Reply, Suggestion
+
+
+@dataclass(frozen=True)
+class Letter:
+    """A message, with what its adapter needs in order to answer it, also after a restart."""
+
+    incoming: Incoming
+    address: Mapping[str, str] = field(default_factory=dict)  # empty for a scheduled message
+
+
+class Delivery(Protocol):
+    """A letter in the dispatcher's hands."""
+
+    @property
+    def incoming(self) -> Incoming: ...
+
+    @property
+    def address(self) -> Mapping[str, str]: ...
+
+    async def remember(self, **notes: str) -> None:
+        """Commit additions to `address`, such as how many parts were sent or a preview's id."""
+
+
+class NotStored(Exception):
+    """The mailbox could not commit. Confirm nothing to the platform."""
+
+
+class Desk(Protocol):
+    """The dispatcher, as an adapter sees it. It applies the access rules to all of these."""
+
+    def menu(self) -> Sequence[MenuEntry]: ...
+
+    async def accept(self, letters: Sequence[Letter]) -> None:
+        """Commit the letters or raise NotStored. Known ids are ignored; refusals are sent like answers."""
+
+    def notice(self, notice: Notice, incoming: Incoming) -> Reply: ...
+
+    def suggest_places(self, incoming: Incoming) -> Sequence[Suggestion]: ...
+
+    async def share(self, incoming: Incoming) -> Reply: ...
+
+    async def move_chat(self, old: Chat, new: Chat) -> None: ...
+
+    async def close_chat(self, chat: Chat) -> None:
+        """The bot was blocked or removed, or the chat was deleted."""
+
+
+@dataclass
+class TokenRejected(Exception):
+    setting: str
+
+    def __str__(self) -> str:
+        return f"{self.setting} was rejected. Copy the token again, or make a new one."
+
+
+@dataclass
+class TryLater(Exception):
+    """A passing failure. The reply keeps its place in its chat."""
+
+    seconds: float | None = None  # the platform's own figure, where it gave one
+
+
+class ChatClosed(Exception):
+    """The platform will take nothing more for this chat."""
+
+
+@dataclass
+class ChatMoved(Exception):
+    new: Chat
+
+
+class Undeliverable(Exception):
+    """The platform refuses this reply in every form."""
+
+
+class Channel(Protocol):
+    platform: str
+
+    @property
+    def connected(self) -> bool:
+        """Whether the platform answered lately. An outage is reported, and is no reason to restart."""
+
+    async def listen(self, desk: Desk) -> None:
+        """Hand letters to the desk until cancelled, outliving outages. Raises only TokenRejected."""
+
+    async def is_admin(self, delivery: Delivery) -> bool:
+        """Whether the sender runs this group. May raise TryLater."""
+
+    def answering(self, delivery: Delivery) -> AbstractAsyncContextManager[Preview]:
+        """Show that an answer is on its way. It never raises, and costs a quick turn no request."""
+
+    async def send(self, delivery: Delivery, reply: Reply) -> None:
+        """Send what is still unsent of the reply, or raise one of the errors above."""

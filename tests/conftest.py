@@ -1,0 +1,16 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.clock import FakeClock
+from tests.loopback import refuse_other_addresses
+
+refuse_other_addresses()
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
