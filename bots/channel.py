@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Protocol
 
 from agent.chat import Chat, Incoming, MenuEntry, Notice, Preview, Reply, Suggestion
@@ -14,6 +15,8 @@ class Letter:
 
     incoming: Incoming
     address: Mapping[str, str] = field(default_factory=dict)  # empty for a scheduled message
+    written: datetime | None = None  # by the platform's clock, so that a backlog is not taken for a flood
+    must_answer: bool = False  # silence would show as an error, so even a repeated refusal is sent
 
 
 class Delivery(Protocol):
@@ -26,7 +29,10 @@ class Delivery(Protocol):
     def address(self) -> Mapping[str, str]: ...
 
     async def remember(self, **notes: str) -> None:
-        """Commit additions to `address`, such as how many parts were sent or a preview's id."""
+        """Commit additions to `address`, such as how many parts were sent or a preview's id.
+
+        It does not raise: notes that cannot be committed now still hold until the process ends.
+        """
 
 
 class NotStored(Exception):
@@ -45,12 +51,14 @@ class Desk(Protocol):
 
     def suggest_places(self, incoming: Incoming) -> Sequence[Suggestion]: ...
 
-    async def share(self, incoming: Incoming) -> Reply: ...
+    async def share(self, incoming: Incoming) -> Reply:
+        """Cards to post elsewhere. A refusal has a note and no cards."""
 
-    async def move_chat(self, old: Chat, new: Chat) -> None: ...
+    async def move_chat(self, old: Chat, new: Chat) -> None:
+        """The chat has a new id. May raise NotStored."""
 
     async def close_chat(self, chat: Chat) -> None:
-        """The bot was blocked or removed, or the chat was deleted."""
+        """The bot was blocked or removed, or the chat was deleted. May raise NotStored."""
 
 
 @dataclass
@@ -98,4 +106,7 @@ class Channel(Protocol):
         """Show that an answer is on its way. It never raises, and costs a quick turn no request."""
 
     async def send(self, delivery: Delivery, reply: Reply) -> None:
-        """Send what is still unsent of the reply, or raise one of the errors above."""
+        """Send what is still unsent of the reply, or raise one of the errors above.
+
+        For a reply without text, only take down what showed that an answer was coming.
+        """
