@@ -17,6 +17,7 @@ class Chat:
     is_group: bool = False
     server: str | None = None  # the community that a channel belongs to, where the platform has those
     shows_pictures: bool = True
+    takes_posts: bool = True  # false where the bot may answer but not speak first
 
     @property
     def key(self) -> str:
@@ -48,6 +49,7 @@ class Kind(StrEnum):
     BUTTON = "button"  # `text` is the data of a Button, as the platform returned it
     LOCATION = "location"  # `text` is "latitude,longitude"
     MEDIA = "media"  # a sticker, photo, voice note or file without words
+    HIDDEN = "hidden"  # addressed to the bot, but the platform withheld its text
     SCHEDULED = "scheduled"  # a subscription fell due; `sender` made it
 
 
