@@ -1,0 +1,177 @@
+"""Full-text search over the operator's notes. The index lives in memory and follows the folder."""
+
+import asyncio
+import logging
+import os
+import re
+import sqlite3
+import textwrap
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from agent.folding import fold, is_han
+
+log = logging.getLogger(__name__)
+
+SUFFIXES = (".md", ".markdown", ".txt")
+MAX_NOTE_BYTES = 2_000_000
+PASSAGE_LENGTH = 600
+MAX_PASSAGES = 3
+MAX_TERMS = 32
+
+_TERM = r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+"
+# The words that make a sentence a question say nothing about which note answers it.
+_ASKING = (
+    r"什么时候|什么地方|为什么|什么|怎么样|怎么办|怎么|怎样|如何|哪里|哪儿|哪些|哪个|多少|几点|请问|告诉我|"
+    r"帮我|一下|可不可以|可以|能不能|是不是|有没有|是否|我们|你们|[吗呢啊呀哪]"
+)
+_EMPTY_WORDS = (
+    "a about am an and any are as at be by can could did do does for from has have how i if in is it many me "
+    "much my of on or our please s should t tell that the there this to us was we were what when where which "
+    "who why will with would you your 的 了 是 在 有 要 能 我 你 和"
+)
+
+_Stamp = tuple[int, int, int]  # when a file's content and its mode last changed, and its size
+
+
+@dataclass(frozen=True)
+class Passage:
+    file: str  # relative to the folder
+    text: str
+
+
+class Notes:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._closed = False
+        self._stamps: dict[str, _Stamp] = {}
+        self._rows: dict[str, list[int | None]] = {}
+        self._index = sqlite3.connect(":memory:", check_same_thread=False)
+        self._index.execute(
+            "CREATE VIRTUAL TABLE passage USING fts5"
+            "(topic, body, file UNINDEXED, text UNINDEXED, tokenize = 'porter unicode61')"
+        )
+
+    async def search(self, query: str) -> list[Passage]:
+        """The best passages first; none if the notes share no telling word with the query."""
+        return await asyncio.to_thread(self._search, query)
+
+    def close(self) -> None:
+        self._closed = True  # cuts short a first reading of a large folder
+        with self._lock:
+            self._index.close()
+
+    def _search(self, query: str) -> list[Passage]:
+        # Terms hold only letters and digits, so quoting them keeps FTS5's operators out.
+        match = " OR ".join(f'"{term}"' for term in _query_terms(query))
+        with self._lock:
+            self._follow_folder()
+            if not match:
+                return []
+            best = self._index.execute(
+                "SELECT file, text, score FROM passage JOIN ("
+                "  SELECT rowid AS id, -bm25(passage, 2, 1) AS score FROM passage"
+                "  WHERE passage MATCH ? ORDER BY score DESC LIMIT ?"
+                ") ON passage.rowid = id ORDER BY score DESC, file",
+                (match, MAX_PASSAGES),
+            ).fetchall()
+        return [Passage(file, text) for file, text, score in best if score >= best[0][2] / 2]
+
+    def _follow_folder(self) -> None:
+        stamps = dict(_scan(str(self._folder)))
+        if stamps == self._stamps:
+            return
+        with self._index:
+            for path in [path for path, stamp in self._stamps.items() if stamps.get(path) != stamp]:
+                del self._stamps[path]
+                self._index.executemany("DELETE FROM passage WHERE rowid = ?", zip(self._rows.pop(path)))
+            for path in sorted(stamps.keys() - self._stamps.keys()):
+                if self._closed:
+                    return
+                self._rows[path] = self._add(Path(path), size=stamps[path][2])
+                self._stamps[path] = stamps[path]
+
+    def _add(self, path: Path, size: int) -> list[int | None]:
+        name = path.relative_to(self._folder).as_posix().encode(errors="replace").decode()
+        return [
+            self._index.execute(
+                "INSERT INTO passage VALUES (?, ?, ?, ?)",
+                (_indexed(f"{Path(name).stem} {' '.join(headings)}"), _indexed(body), name, text),
+            ).lastrowid
+            for headings, body in _passages(_read(path, size))
+            for text in ["\n".join([*headings[-1:], body]).strip()]
+        ]
+
+
+def _scan(folder: str) -> Iterator[tuple[str, _Stamp]]:
+    """Runs before every search, so it builds no Path objects."""
+    try:
+        entries = [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
+    except OSError as error:
+        log.warning("Skipped the notes in %s: %s", folder, error.strerror)
+        return
+    for entry in entries:
+        try:
+            if entry.is_dir(follow_symlinks=False):
+                yield from _scan(entry.path)
+            elif entry.name.lower().endswith(SUFFIXES) and entry.is_file():
+                status = entry.stat()
+                yield entry.path, (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+        except OSError as error:
+            log.warning("Skipped the note %s: %s", entry.path, error.strerror)
+
+
+def _read(path: Path, size: int) -> str:
+    problem: str | None = f"it is larger than {MAX_NOTE_BYTES:,} bytes"
+    if size <= MAX_NOTE_BYTES:
+        try:
+            return path.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            problem = "it is not UTF-8 text; save it as UTF-8"
+        except OSError as error:
+            problem = error.strerror
+    log.warning("Skipped the note %s: %s", path, problem)
+    return ""
+
+
+def _passages(note: str) -> Iterator[tuple[list[str], str]]:
+    """Each stretch of text, with the headings above it from the outermost in."""
+    opening, *sections = re.split(r"^(#{1,6})[^\S\n]+(.*)$", note.replace("**", ""), flags=re.MULTILINE)
+    yield from (([], body) for body in _packed(opening))
+    headings: dict[str, str] = {}
+    for level, heading, section in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
+        headings = {outer: text for outer, text in headings.items() if outer < level}
+        headings[level] = heading.rstrip("#").strip()
+        yield from ((list(headings.values()), body) for body in _packed(section))
+
+
+def _packed(section: str) -> list[str]:
+    """Whole lines, as many to a passage as fit."""
+    passages: list[str] = []
+    for line in filter(None, map(str.strip, section.splitlines())):
+        for piece in textwrap.wrap(line, PASSAGE_LENGTH) if len(line) > PASSAGE_LENGTH else [line]:
+            if passages and len(passages[-1]) + len(piece) < PASSAGE_LENGTH:
+                passages[-1] += f"\n{piece}"
+            else:
+                passages.append(piece)
+    return passages
+
+
+def _pairs(run: str) -> list[str]:
+    return [run[start : start + 2] for start in range(len(run) - 1)]
+
+
+def _indexed(text: str) -> str:
+    """Chinese has no spaces, so each character and each pair of neighbours counts as a word."""
+    runs = re.findall(_TERM, fold(text))
+    return " ".join(" ".join([*run, *_pairs(run)]) if is_han(run[0]) else run for run in runs)
+
+
+def _query_terms(query: str) -> list[str]:
+    runs = re.findall(_TERM, re.sub(_ASKING, " ", fold(query)))
+    terms = (term for run in runs for term in (_pairs(run) if is_han(run[0]) and len(run) > 1 else [run]))
+    empty = _EMPTY_WORDS.split()
+    return [term for term in dict.fromkeys(terms) if term not in empty][:MAX_TERMS]
