@@ -1,0 +1,80 @@
+"""Metric readings in the reader's units: as numbers for a chart, and as text for a card."""
+
+from math import floor
+
+from agent.replies.voice import Units, Voice
+
+
+def whole(value: float) -> int:
+    """Halves go up, as people round them, and there is no "-0"."""
+    return floor(round(value, 6) + 0.5)
+
+
+def degrees(celsius: float, units: Units) -> float:
+    return celsius * 1.8 + 32 if units is Units.IMPERIAL else celsius
+
+
+def speed(kmh: float, units: Units) -> float:
+    return kmh / 1.609344 if units is Units.IMPERIAL else kmh
+
+
+def depth(mm: float, units: Units) -> float:
+    return mm / 25.4 if units is Units.IMPERIAL else mm
+
+
+def degree_unit(units: Units) -> str:
+    return "°F" if units is Units.IMPERIAL else "°C"
+
+
+def speed_unit(units: Units) -> str:
+    return "mph" if units is Units.IMPERIAL else "km/h"
+
+
+def depth_unit(units: Units) -> str:
+    return "in" if units is Units.IMPERIAL else "mm"
+
+
+def temperature(celsius: float, voice: Voice) -> str:
+    return f"{whole(degrees(celsius, voice.units))}{degree_unit(voice.units)}"
+
+
+def temperature_range(low: float, high: float, voice: Voice) -> str:
+    """As in "8–12°C". A dash beside a minus sign is hard to read, so those get a word."""
+    first = whole(degrees(low, voice.units))
+    if first == whole(degrees(high, voice.units)):
+        return temperature(high, voice)
+    if first < 0:
+        return voice.say("{coldest} to {warmest}", coldest=first, warmest=temperature(high, voice))
+    return f"{first}–{temperature(high, voice)}"
+
+
+def temperature_gap(first: float, second: float, voice: Voice) -> int:
+    """`first` less `second` in the reader's degrees, so that it agrees with the two as printed."""
+    return whole(degrees(first, voice.units)) - whole(degrees(second, voice.units))
+
+
+def wind_speed(kmh: float, voice: Voice) -> str:
+    return f"{whole(speed(kmh, voice.units))} {speed_unit(voice.units)}"
+
+
+def rainfall(mm: float, voice: Voice) -> str:
+    places = 2 if voice.units is Units.IMPERIAL else 1
+    return f"{_amount(depth(mm, voice.units), places)} {depth_unit(voice.units)}"
+
+
+def snowfall(cm: float, voice: Voice) -> str:
+    if voice.units is Units.IMPERIAL:
+        return f"{_amount(depth(10 * cm, voice.units), 1)} in"
+    return f"{_amount(cm, 1)} cm"
+
+
+def percent(value: float) -> str:
+    return f"{whole(value)}%"
+
+
+def _amount(value: float, places: int) -> str:
+    """A trace is not printed as none."""
+    if value >= 10:
+        return str(whole(value))
+    rounded = round(value, places)
+    return f"<{10**-places:g}" if value and not rounded else f"{rounded:g}"

@@ -1,0 +1,1 @@
+"""Forecasts from Open-Meteo, and what they mean for a decision."""

@@ -1,0 +1,139 @@
+"""All that a card or a chart needs to answer one question about one place."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+from agent.language.query import Focus
+from agent.period import DayPart, Grain, Period
+from agent.places.place import Place
+from agent.weather import codes
+from agent.weather.air import Air
+from agent.weather.forecast import DAY, Day, Forecast, hour_before, midnight
+from agent.weather.hours import Hour, Summary, filled, summarise
+from agent.weather.series import HOUR
+from agent.weather.spans import dates_of
+
+_PART_HOURS = {
+    DayPart.SMALL_HOURS: (0, 6),
+    DayPart.MORNING: (6, 12),
+    DayPart.NOON: (11, 14),
+    DayPart.AFTERNOON: (12, 18),
+    DayPart.EVENING: (18, 24),
+    DayPart.NIGHT: (18, 30),
+}
+_COMBINED_BY: dict[str, Callable[[list[float]], Any]] = {
+    **dict.fromkeys(("low", "feels_low"), min),
+    **dict.fromkeys(("high", "feels_high", "chance", "wind", "gusts", "uv"), max),
+    **dict.fromkeys(("precipitation", "snowfall"), sum),
+}
+
+
+@dataclass(frozen=True)
+class WeatherFacts:
+    """A view of the cached forecast, which it shares: cheap to make, and not for storing."""
+
+    place: Place
+    focus: Focus
+    now: datetime  # in the place's zone
+    asked: Period
+    period: Period  # what is answered: chosen by the focus if none was asked, and cut to the data
+    forecast: Forecast  # empty for Focus.AIR
+    air: Air | None = None  # only for Focus.AIR
+    window_hours: int | None = None
+    is_cut: bool = False  # more was asked for than there is data for
+    age: timedelta | None = None  # set when this is older data, served in an outage
+
+    @property
+    def is_instant(self) -> bool:
+        return self.period.grain in (Grain.NOW, Grain.MOMENT)
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.period.grain is Grain.NOW or (
+            self.period.start.timestamp() <= self.now.timestamp() < self.period.end.timestamp()
+        )
+
+    @cached_property
+    def current(self) -> Hour | None:
+        return self.forecast.at(self.now)
+
+    @cached_property
+    def today(self) -> Day:
+        return self.forecast.day(self.now.date())
+
+    @cached_property
+    def days(self) -> tuple[Day, ...]:
+        """Each local date of the period: whole, or only the part of each day that was asked for."""
+        if self.period.grain is Grain.DAYS and self.period.part:
+            return tuple(
+                self._part_of(self.forecast.day(day), self.period.part) for day in dates_of(self.period)
+            )
+        today = self.now.date()
+        return tuple(self.today if day == today else self.forecast.day(day) for day in dates_of(self.period))
+
+    @cached_property
+    def hours(self) -> tuple[Hour, ...]:
+        """All of the period, past hours too. An instant has one."""
+        period = self.period
+        if self.is_instant:
+            reading = self.current if period.grain is Grain.NOW else self.forecast.at(period.start)
+            return (reading,) if reading else ()
+        if period.grain is Grain.HOURS:
+            return self.forecast.hours(hour_before(period.start), period.end)
+        return tuple(hour for day in self.days for hour in day.hours)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return self.days[0].summary if self.period.grain is Grain.DAY else self._summarise(self.hours)
+
+    @cached_property
+    def ahead(self) -> tuple[Hour, ...]:
+        """The hours that advice is about: of a period that is under way, those that have not ended."""
+        if self.is_instant or not self.is_under_way:
+            return self.hours
+        cutoff = self.now.timestamp() - HOUR.total_seconds()
+        over = next(
+            (n for n, hour in enumerate(self.hours) if hour.start.timestamp() > cutoff), len(self.hours)
+        )
+        hours = self.hours[over:]
+        # A shower that the current reading shows can be missing from the hourly rows.
+        if hours and self.current and self.current.code in codes.WET and hours[0].start <= self.now:
+            return (hours[0] if hours[0].is_wet else hours[0]._replace(code=self.current.code), *hours[1:])
+        return hours
+
+    @cached_property
+    def summary_ahead(self) -> Summary:
+        return self.summary if self.ahead == self.hours else self._summarise(self.ahead)
+
+    def over(self, period: Period) -> "WeatherFacts":
+        """The same forecast, seen over another period."""
+        return replace(self, period=period)
+
+    def _summarise(self, hours: tuple[Hour, ...]) -> Summary:
+        summary = summarise(hours)
+        if self.period.grain in (Grain.DAY, Grain.DAYS) and not self.period.part and self.forecast.daily:
+            return filled(summary, _combined([day.summary for day in self.days]))
+        return summary
+
+    def _part_of(self, day: Day, part: DayPart) -> Day:
+        start, end = (
+            midnight(day.date + hour // 24 * DAY, self.now.tzinfo).replace(hour=hour % 24)
+            for hour in _PART_HOURS[part]
+        )
+        hours = self.forecast.hours(start, end)
+        return replace(day, hours=hours, summary=summarise(hours))
+
+
+def _combined(days: list[Summary]) -> Summary:
+    """Daily rows as one summary, for a reply that lacks the hours."""
+    if len(days) == 1:
+        return days[0]
+    columns = {name: [getattr(day, name) for day in days] for name in _COMBINED_BY}
+    wet = [day.code for day in days if day.code in codes.WET]
+    return Summary(
+        code=max(wet, key=codes.SEVERITY.__getitem__, default=None),
+        **{name: _COMBINED_BY[name](column) for name, column in columns.items() if None not in column},
+    )
