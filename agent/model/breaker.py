@@ -1,0 +1,55 @@
+"""Spares later turns the wait for a server that has stopped answering."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+
+from agent.model.failure import ModelFailure
+from agent.period import Clock
+
+PAUSE = timedelta(seconds=10)
+_PATIENCE = 1.0  # seconds that a turn waits for the probe
+
+
+class Breaker:
+    """Once tripped, turns fail at once. After a pause a probe does the waiting for them."""
+
+    def __init__(self, clock: Clock, probe: Callable[[], Awaitable[None]]) -> None:
+        """`probe` raises ModelFailure if the server is still silent."""
+        self._clock = clock
+        self._probe = probe
+        self._failure: ModelFailure | None = None
+        self._tripped_at = clock()
+        self._probing: asyncio.Task[None] | None = None
+
+    def trip(self, failure: ModelFailure) -> None:
+        self._failure = ModelFailure(failure.fault, failure.hint)
+        self._tripped_at = self._clock()
+
+    def reset(self) -> None:
+        self._failure = None
+
+    def check(self) -> None:
+        if self._failure:
+            raise ModelFailure(self._failure.fault, self._failure.hint)
+
+    async def admit(self) -> None:
+        """As `check`, but first tries the server again if that is due."""
+        is_idle = self._probing is None or self._probing.done()
+        if self._failure and is_idle and abs(self._clock() - self._tripped_at) >= PAUSE:
+            self._probing = asyncio.create_task(self._try_again())
+            await asyncio.wait([self._probing], timeout=_PATIENCE)
+        self.check()
+
+    async def _try_again(self) -> None:
+        try:
+            await self._probe()
+        except ModelFailure as failure:
+            self.trip(failure)
+        else:
+            self.reset()
+
+    async def close(self) -> None:
+        if self._probing:
+            self._probing.cancel()
+            await asyncio.wait([self._probing])

@@ -1,0 +1,99 @@
+"""Tool calls as models write them, turned into the calls that the tools take."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import uuid4
+
+from langchain_core.messages import ToolCall
+
+ToolSpec = Mapping[str, Any]  # in OpenAI's function format
+
+_MOST_CALLS = 8
+_NOTHING = frozenset({"", "none", "null", "n/a", "unknown", "undefined"})
+
+# Names that models invent for a parameter, in the order in which their values are joined.
+_ALIASES = {
+    "place": (
+        "location", "locations", "city", "cities", "city_name", "places", "town", "name", "address",
+        "地点", "城市", "state", "province", "region", "country", "latitude", "lat", "longitude", "lon",
+    ),
+    "when": ("date", "day", "datetime", "period", "timeframe", "日期", "time", "hour", "时间"),
+    "expression": ("expr", "equation", "formula", "query"),
+    "query": ("q", "question", "keywords", "keyword", "search", "topic"),
+}  # fmt: skip
+_ZONE_NAMES = ("timezone", "time_zone", "tz", "zone")
+_BARE_NAMES = ("", "input", "text", "value", "query")
+
+
+@dataclass(frozen=True)
+class WrittenCall:
+    name: str
+    arguments: Any  # a mapping, or the one value that the model gave
+
+
+def parameters_of(tools: Sequence[ToolSpec]) -> dict[str, tuple[str, ...]]:
+    functions = (tool["function"] for tool in tools)
+    return {each["name"]: tuple(each["parameters"].get("properties", ())) for each in functions}
+
+
+def tool_named(written: str, names: Iterable[str]) -> str | None:
+    """`functions.getWeather` and `weather` both mean `get_weather`."""
+
+    def core(name: str) -> str:
+        return re.sub(r"^.*\.|[\W_]", "", name.lower()).removeprefix("get").removeprefix("current")
+
+    return next((name for name in names if core(name) == core(written)), None)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Mapping):
+        value = [value["value"]] if "value" in value else list(value.values())
+    if isinstance(value, list | tuple):
+        return ", ".join(filter(None, map(_text, value)))
+    text = str(value).strip()
+    return "" if text.lower() in _NOTHING else text
+
+
+def _values(given: Mapping[str, Any], parameter: str, is_first: bool) -> list[str]:
+    """The parameter's value, or several where the model listed places."""
+    choices = [(parameter,), _ALIASES.get(parameter, ())]
+    choices += [_ZONE_NAMES] if parameter == "place" else []
+    choices += [_BARE_NAMES] if is_first else []
+    for names in choices:
+        if parts := [given[name] for name in names if _text(given.get(name))]:
+            if parameter == "place" and isinstance(parts[0], list) and not _is_position(parts[0]):
+                return [_text(part) for part in parts[0]]
+            separator = ", " if parameter == "place" else " "
+            return [separator.join(dict.fromkeys(map(_text, parts)))]
+    return [""]
+
+
+def _is_position(values: Sequence[Any]) -> bool:
+    return all(isinstance(value, int | float) for value in values)
+
+
+def _argument_sets(arguments: Any, parameters: Sequence[str] | None) -> list[dict[str, str]]:
+    given = arguments if isinstance(arguments, Mapping) else {"": arguments}
+    given = {str(name).strip().lower(): value for name, value in given.items()}
+    sets: list[dict[str, str]] = [{}]
+    for index, parameter in enumerate(given if parameters is None else parameters):
+        values = _values(given, parameter, is_first=index == 0)
+        sets = [{**each, parameter: value} if value else each for each in sets for value in values]
+    return sets
+
+
+def tool_calls(written: Iterable[WrittenCall], tools: Sequence[ToolSpec]) -> list[ToolCall]:
+    """Each call once, under a new id. A call to an unknown tool is kept, so that the model can be told."""
+    parameters = parameters_of(tools)
+    wanted: list[tuple[str, dict[str, str]]] = []
+    for call in written:
+        name = tool_named(call.name, parameters) or call.name
+        for arguments in _argument_sets(call.arguments, parameters.get(name)):
+            if (name, arguments) not in wanted:
+                wanted.append((name, arguments))
+    return [
+        ToolCall(name=name, args=arguments, id=f"call_{uuid4().hex[:24]}", type="tool_call")
+        for name, arguments in wanted[:_MOST_CALLS]
+    ]

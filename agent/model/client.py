@@ -1,0 +1,97 @@
+"""What the two model APIs have in common, and what their errors mean for the operator."""
+
+import re
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Protocol
+from urllib.parse import urlsplit
+
+from langchain_core.messages import AIMessageChunk, BaseMessage
+
+from agent.model.calls import ToolSpec
+from agent.model.failure import ModelFailure, ModelFault
+from agent.model.providers import Api, ModelSettings
+
+CONNECT_SECONDS = 5.0
+THINKING_FIELD = "reasoning_content"  # among a chunk's additional_kwargs
+
+_NO_TOOLS = re.compile(
+    r"(?=.*(?:tool|function.?call))(?=.*(?:support|requires|not enabled|not permitted|unrecognized))",
+    re.IGNORECASE | re.DOTALL,
+)
+_BAD_CALL = re.compile(r"XML syntax|pars\w+ .*tool.?call|tool.?call.*pars|^EOF$", re.IGNORECASE)
+_NO_MODEL = re.compile(r"model.*(?:not exist|not found)|(?:unknown|invalid) model|模型不存在", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: Sequence[BaseMessage]
+    longest_answer: int  # in tokens
+    tools: Sequence[ToolSpec] = ()
+    schema: Mapping[str, Any] | None = None  # a form for the answer, where the server can enforce one
+
+
+class Trouble(Enum):
+    NO_CONNECTION = auto()
+    NO_TOOL_SUPPORT = auto()
+    MALFORMED_CALL = auto()
+    OTHER = auto()
+
+
+class ServerError(Exception):
+    """`status` is None when the answer broke off or never began. `text` may hold secrets."""
+
+    def __init__(self, status: int | None, text: str, *, connected: bool = True) -> None:
+        super().__init__(status)
+        self.status = status
+        self.text = text
+        self.connected = connected
+
+    @property
+    def trouble(self) -> Trouble:
+        if not self.connected or self.status in (502, 503, 504):
+            return Trouble.NO_CONNECTION
+        if self.status and _NO_TOOLS.match(self.text):
+            return Trouble.NO_TOOL_SUPPORT
+        return Trouble.MALFORMED_CALL if _BAD_CALL.search(self.text) else Trouble.OTHER
+
+    def explained(self, settings: ModelSettings) -> ModelFailure:
+        url, is_ollama = settings.shown_url, settings.preset.api is Api.OLLAMA
+        if self.trouble is Trouble.NO_CONNECTION:
+            start = "Start Ollama (https://ollama.com)" if is_ollama else "Check the server and the network"
+            hint = f"No model server answers at {url}. {start}, or correct QINGYU_LLM_URL."
+            return ModelFailure(ModelFault.UNREACHABLE, hint)
+        if self.status in (401, 403):
+            variables = " or ".join(filter(None, ("QINGYU_LLM_API_KEY", settings.preset.key_variable)))
+            return ModelFailure(
+                ModelFault.REFUSED, f"{url} refused the key ({self.status}). Check {variables}."
+            )
+        if self.status and _NO_MODEL.search(self.text):
+            fix = (
+                f"Run `ollama pull {settings.name}`"
+                if is_ollama
+                else "Set QINGYU_LLM_MODEL to one that it has"
+            )
+            return ModelFailure(ModelFault.MISSING, f"{url} has no model {settings.name}. {fix}.")
+        if self.status in (404, 405):
+            ending = "has no /v1 for Ollama" if is_ollama else "usually ends in /v1"
+            return ModelFailure(ModelFault.UNREACHABLE, f"{url} is no model API. QINGYU_LLM_URL {ending}.")
+        if self.trouble is Trouble.MALFORMED_CALL:
+            return ModelFailure(ModelFault.UNUSABLE, "The server could not read the model's tool call.")
+        fault = ModelFault.REFUSED if self.status and self.status < 500 else ModelFault.UNUSABLE
+        what = f"answered {self.status}" if self.status else "broke off its answer"
+        return ModelFailure(fault, f"{url} {what}: {self._excerpt(settings)}")
+
+    def _excerpt(self, settings: ModelSettings) -> str:
+        text = self.text
+        for secret in filter(None, (settings.api_key, urlsplit(settings.url).password)):
+            text = text.replace(secret, "***")
+        return " ".join(text.split())[:200]
+
+
+class Client(Protocol):
+    def stream(self, request: Request) -> AsyncGenerator[AIMessageChunk, None]:
+        """Raises ServerError."""
+
+    async def close(self) -> None: ...

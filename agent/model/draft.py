@@ -1,0 +1,104 @@
+"""One answer of the model as it arrives, and what can be made of it."""
+
+from collections.abc import Sequence
+
+from langchain_core.messages import AIMessage, AIMessageChunk, ToolCall, ToolMessage
+
+from agent.model.calls import ToolSpec, WrittenCall, parameters_of, tool_calls
+from agent.model.client import THINKING_FIELD
+from agent.model.failure import ModelFailure, ModelFault
+from agent.model.figures import whole_sentences
+from agent.model.json_protocol import unwrapped
+from agent.model.prompt import Prompt
+from agent.model.recovery import json_objects, printed_calls
+from agent.model.words import is_garbled, is_looping, settled, without_thinking
+
+_LOOP_CHECK_EVERY = 80  # characters
+_LONGEST_TEXT = 20_000  # characters, for servers that ignore the limit on tokens
+_WORTH_KEEPING = 600  # bytes of whole sentences, in an answer that ran into that limit
+
+
+def _unusable(what: str) -> ModelFailure:
+    return ModelFailure(ModelFault.UNUSABLE, f"The model's answer {what}.")
+
+
+class Draft:
+    def __init__(self, prompt: Prompt, tools: Sequence[ToolSpec]) -> None:
+        self._prompt = prompt
+        self._tools = tools
+        self._parameters = parameters_of(tools)
+        for step in prompt.steps:
+            for call in step.tool_calls if isinstance(step, AIMessage) else ():
+                self._parameters.setdefault(call["name"], ())
+        self._text = self._thinking = ""
+        self._call_parts = AIMessageChunk(content="")
+        self._finish: str | None = None
+        self._checked = 0
+        self.is_runaway = False
+
+    def add(self, chunk: AIMessageChunk) -> None:
+        self._text += chunk.text
+        self._thinking += chunk.additional_kwargs.get(THINKING_FIELD, "")
+        if chunk.tool_call_chunks:
+            self._call_parts += chunk
+        details = chunk.response_metadata
+        self._finish = details.get("done_reason") or details.get("finish_reason") or self._finish
+        length = len(self._text) + len(self._thinking)
+        if length - self._checked >= _LOOP_CHECK_EVERY:
+            self._checked = length
+            self.is_runaway = length > _LONGEST_TEXT or is_looping((self._thinking + self._text)[-2000:])
+
+    @property
+    def _words(self) -> str:
+        return unwrapped(without_thinking(self._text))
+
+    @property
+    def preview(self) -> str:
+        return "" if self.is_runaway else settled(self._words, self._parameters)
+
+    def _real_calls(self) -> list[ToolCall]:
+        """LangChain would close a cut-off argument, and so turn "Paris, Texas" into "Paris"."""
+        written = []
+        for part in self._call_parts.tool_call_chunks:
+            given = (part["args"] or "").strip()
+            arguments = {} if given in ("", "{}") and self._finish else next(json_objects(given), None)
+            if part["name"] and arguments is not None:
+                written.append(WrittenCall(part["name"], arguments))
+        return tool_calls(written, self._tools)
+
+    def _printed_calls(self, text: str) -> list[ToolCall]:
+        """A call that the model only repeats from a person's text or a tool's result is not its own."""
+        if not (printed := printed_calls(text, self._parameters)):
+            return []
+        prompt = self._prompt
+        sources = [prompt.question, *(exchange.question for exchange in prompt.history)]
+        sources += [step.text for step in prompt.steps if isinstance(step, ToolMessage)]
+        quoted = [call for source in sources for call in printed_calls(source, self._parameters)]
+        return tool_calls([call for call in printed if call not in quoted], self._tools)
+
+    def _calls(self) -> list[ToolCall]:
+        """Real calls come first. One in the thinking counts only if the model said nothing else."""
+        spoken = without_thinking(self._text)
+        return self._real_calls() or self._printed_calls(spoken or self._thinking + self._text)
+
+    def _final_words(self) -> str:
+        words = self._words
+        if self.is_runaway or is_looping(words):
+            raise _unusable("went round in circles")
+        if is_garbled(words, self._parameters) or printed_calls(words, self._parameters):
+            raise _unusable("held a tool call that could not be used, or parts of its instructions")
+        if self._finish == "length" and not self._prompt.steps:
+            kept = whole_sentences(words)
+            if len(kept.encode()) >= _WORTH_KEEPING and kept.count("```") % 2 == 0:
+                return f"{kept} …"
+        if not words:
+            thought = self._thinking or self._text.strip()
+            raise _unusable("held only thinking; turn that off on the server" if thought else "was empty")
+        if self._finish not in ("stop", "eos", "eos_token", "end_turn"):
+            raise _unusable("was cut off")
+        return words
+
+    def finished(self) -> AIMessage:
+        if self._tools and (calls := self._calls()):
+            return AIMessage("", tool_calls=calls)
+        return AIMessage(self._final_words())

@@ -1,0 +1,150 @@
+"""The language model, whichever it is: clean words or well-formed tool calls, else a named failure."""
+
+import asyncio
+import json
+import logging
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
+
+from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage, SystemMessage
+
+from agent.model import json_protocol
+from agent.model.breaker import Breaker
+from agent.model.calls import ToolSpec
+from agent.model.client import Client, Request, ServerError, Trouble
+from agent.model.draft import Draft
+from agent.model.failure import ModelFailure, ModelFault
+from agent.model.prompt import INSTRUCTIONS, Prompt, conversation, estimate_tokens
+from agent.model.providers import Api, ModelSettings
+from agent.period import Clock
+
+log = logging.getLogger(__name__)
+
+OnText = Callable[[str], None]
+
+_NOTICEABLE = 1.0  # seconds; a failure that comes sooner costs the next turn nothing to repeat
+_VLLM_CURE = "If the server is vLLM, start it with --enable-auto-tool-choice and --tool-call-parser."
+
+
+def _new_client(settings: ModelSettings) -> Client:
+    """Each library takes about a second to import, which most answers should not pay for."""
+    if settings.preset.api is Api.OLLAMA:
+        from agent.model.ollama_client import OllamaClient
+
+        return OllamaClient(settings)
+    from agent.model.openai_client import OpenAIClient
+
+    return OpenAIClient(settings)
+
+
+class Model:
+    def __init__(self, settings: ModelSettings, clock: Clock) -> None:
+        self._settings = settings
+        self._client: Client | None = None
+        self._loading = asyncio.Lock()
+        self._slots = asyncio.Semaphore(settings.concurrency)
+        self._breaker = Breaker(clock, self._probe)
+        self._has_tool_support = True
+
+    async def respond(
+        self, prompt: Prompt, tools: Sequence[ToolSpec], on_text: OnText | None = None
+    ) -> AIMessage:
+        """Words, or calls if `tools` allows any. `on_text` gets all words so far. Raises ModelFailure."""
+        if self._settings.preset.api is None:
+            raise ModelFailure(ModelFault.OFF, "No model is in use: QINGYU_LLM_PROVIDER is none.")
+        await self._breaker.admit()
+        async with self._slots:
+            self._breaker.check()
+            try:
+                return await self._respond(prompt, tools, on_text)
+            except ServerError as error:
+                failure = error.explained(self._settings)
+        raise failure  # out here it carries no link to the server's own words
+
+    async def close(self) -> None:
+        await self._breaker.close()
+        if self._client:
+            await self._client.close()
+
+    async def _respond(self, prompt: Prompt, tools: Sequence[ToolSpec], on_text: OnText | None) -> AIMessage:
+        if self._has_tool_support:
+            try:
+                return await self._answer(self._native(prompt, tools), Draft(prompt, tools), on_text)
+            except ServerError as error:
+                if error.trouble is Trouble.NO_TOOL_SUPPORT:
+                    self._give_up_tool_support()
+                elif error.trouble is not Trouble.MALFORMED_CALL:  # the same request would fail alike
+                    raise
+        return await self._answer(self._prompted(prompt, tools), Draft(prompt, tools), on_text)
+
+    def _give_up_tool_support(self) -> None:
+        if self._has_tool_support:
+            cure = (
+                _VLLM_CURE if self._settings.preset.api is Api.OPENAI else "A model with tools does better."
+            )
+            log.warning("%s takes no tools, so they are offered in the prompt. %s", self._settings.name, cure)
+        self._has_tool_support = False
+
+    def _room_after(self, start: str) -> int:
+        return self._settings.context_tokens - self._settings.answer_tokens - estimate_tokens(start)
+
+    def _native(self, prompt: Prompt, tools: Sequence[ToolSpec]) -> Request:
+        messages = conversation(
+            prompt, self._room_after(INSTRUCTIONS + json.dumps(tools, ensure_ascii=False))
+        )
+        return Request([SystemMessage(INSTRUCTIONS), *messages], self._settings.answer_tokens, tools)
+
+    def _prompted(self, prompt: Prompt, tools: Sequence[ToolSpec]) -> Request:
+        start = f"{INSTRUCTIONS}\n\n{json_protocol.instructions(tools)}"
+        messages = [
+            SystemMessage(start),
+            *json_protocol.rewritten(conversation(prompt, self._room_after(start))),
+        ]
+        return Request(messages, self._settings.answer_tokens, schema=json_protocol.schema(tools))
+
+    async def _answer(self, request: Request, draft: Draft, on_text: OnText | None) -> AIMessage:
+        shown = ""
+        async with aclosing(self._stream(request)) as chunks:
+            async for chunk in chunks:
+                draft.add(chunk)
+                if draft.is_runaway:
+                    break
+                if on_text and (preview := draft.preview) not in ("", shown):
+                    on_text(shown := preview)
+        return draft.finished()
+
+    async def _stream(self, request: Request) -> AsyncGenerator[AIMessageChunk, None]:
+        """The server's chunks. Trips the breaker if it keeps us waiting and then fails."""
+        async with self._loading:
+            self._client = self._client or await asyncio.to_thread(_new_client, self._settings)
+        loop = asyncio.get_running_loop()
+        began = loop.time()
+        try:
+            async with aclosing(self._client.stream(request)) as chunks:
+                while True:
+                    async with asyncio.timeout(self._settings.timeout):
+                        chunk = await anext(chunks, None)
+                    if chunk is None:
+                        return
+                    yield chunk
+        except TimeoutError:
+            self._breaker.trip(self._lateness())
+            raise self._lateness() from None
+        except ServerError as error:
+            if error.trouble is Trouble.NO_CONNECTION and loop.time() - began > _NOTICEABLE:
+                self._breaker.trip(error.explained(self._settings))
+            raise
+
+    def _lateness(self) -> ModelFailure:
+        url, seconds = self._settings.shown_url, self._settings.timeout
+        fix = "Restart it, choose a smaller model, or raise QINGYU_LLM_TIMEOUT."
+        return ModelFailure(ModelFault.LATE, f"The model server at {url} was silent for {seconds:g} s. {fix}")
+
+    async def _probe(self) -> None:
+        """Any other refusal also shows that the server is back."""
+        try:
+            async for _ in self._stream(Request([HumanMessage("Hi")], longest_answer=1)):
+                pass
+        except ServerError as error:
+            if error.trouble is Trouble.NO_CONNECTION:
+                raise error.explained(self._settings) from None
