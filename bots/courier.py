@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Protocol, TypeVar
 
 from agent.chat import Chat, Incoming, Kind, Notice, Reply
+from bots.backoff import growing_waits
 from bots.channel import Channel, ChatClosed, ChatMoved, NotStored, TokenRejected, TryLater, Undeliverable
 from bots.mailbox import Entry, Mailbox
 from bots.turns import Turns
@@ -19,19 +20,17 @@ SCHEDULED_AT_ONCE = 6
 T = TypeVar("T")
 
 
-def growing_waits(longest: float = 15.0) -> Iterator[float]:
-    wait = 0.1
-    while True:
-        yield wait
-        wait = min(wait * 2, longest)
-
-
 def without_words(incoming: Incoming) -> Incoming:
     """Only what is needed to send a reply."""
     return replace(incoming, text="", options={}, command="", sender=replace(incoming.sender, name=""))
 
 
-class Chats(Protocol):
+class Office(Protocol):
+    """The dispatcher, as a courier sees it."""
+
+    @property
+    def alive(self) -> bool: ...
+
     def open_entries(self, chat: Chat) -> list[Entry]: ...
 
     async def move_chat(self, old: Chat, new: Chat) -> None: ...
@@ -42,11 +41,11 @@ class Chats(Protocol):
 class Courier:
     """Serves one channel."""
 
-    def __init__(self, channel: Channel, mailbox: Mailbox, turns: Turns, chats: Chats) -> None:
+    def __init__(self, channel: Channel, mailbox: Mailbox, turns: Turns, office: Office) -> None:
         self._channel = channel
         self._mailbox = mailbox
         self._turns = turns
-        self._chats = chats
+        self._office = office
         self._scheduled_slots = asyncio.Semaphore(SCHEDULED_AT_ONCE)
         self._sends: set[asyncio.Future[None]] = set()
 
@@ -56,7 +55,7 @@ class Courier:
             reply = await self._persist(entry, partial(self._answer_and_send, entry))
             sent = True
         except ChatClosed:
-            await self._persist(entry, partial(self._chats.close_chat, entry.incoming.chat))
+            await self._persist(entry, partial(self._office.close_chat, entry.incoming.chat))
             reply, sent = replace(entry.reply or Reply(), outcome="chat_closed"), False
         except Undeliverable as error:
             logger.warning("The reply to message %s was refused: %s", entry.incoming.id, error)
@@ -80,7 +79,7 @@ class Courier:
             except TryLater as later:
                 await asyncio.sleep(later.seconds or next(waits))
             except ChatMoved as moved:
-                await self._persist(entry, partial(self._chats.move_chat, entry.incoming.chat, moved.new))
+                await self._persist(entry, partial(self._office.move_chat, entry.incoming.chat, moved.new))
             except NotStored as error:
                 logger.warning("Message %s waits until it can be stored: %s", entry.incoming.id, error)
                 await asyncio.sleep(next(waits))
@@ -104,11 +103,13 @@ class Courier:
             await self._persist(entry, partial(self._mailbox.save, [entry]))
 
     async def _erase(self, entry: Entry) -> None:
-        for neighbour in self._chats.open_entries(entry.incoming.chat):
+        for neighbour in self._office.open_entries(entry.incoming.chat):
             neighbour.forgotten = True
         await self._mailbox.scrub()
 
     async def _send(self, entry: Entry, reply: Reply) -> None:
+        if not self._office.alive:
+            raise TryLater  # the stop would cut this send off
         over = asyncio.get_running_loop().create_future()
         self._sends.add(over)
         try:

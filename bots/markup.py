@@ -100,11 +100,7 @@ def _runs(node: SyntaxTreeNode, styles: frozenset[Style], indent: str) -> Iterat
         case "hr":
             yield Run("———")
         case "link" | "image":
-            label = list(_children(node, styles, indent))
-            address = _parser().normalizeLinkText(str(node.attrs.get("href") or node.attrs.get("src", "")))
-            yield from label
-            if address and node.markup != "autolink" and address != plain_text(label):
-                yield Run(f" ({address})")
+            yield from _link(node, list(_children(node, styles, indent)))
         case "list_item":
             yield Run(f"{node.info}{node.markup} " if node.info else "• ")
             yield from _children(node, styles, indent + "   ")
@@ -113,6 +109,13 @@ def _runs(node: SyntaxTreeNode, styles: frozenset[Style], indent: str) -> Iterat
             yield from _children(node, styles, indent + "> ")
         case other:
             yield from _children(node, styles | {_STYLES[other]} if other in _STYLES else styles, indent)
+
+
+def _link(node: SyntaxTreeNode, label: Sequence[Run]) -> Iterator[Run]:
+    address = _parser().normalizeLinkText(str(node.attrs.get("href") or node.attrs.get("src", "")))
+    yield from label
+    if address and node.markup != "autolink" and address != plain_text(label):
+        yield Run(f" ({address})")
 
 
 def _children(node: SyntaxTreeNode, styles: frozenset[Style], indent: str) -> Iterator[Run]:
