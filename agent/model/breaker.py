@@ -8,16 +8,16 @@ from agent.model.failure import ModelFailure
 from agent.period import Clock
 
 PAUSE = timedelta(seconds=10)
-_PATIENCE = 1.0  # seconds that a turn waits for the probe
 
 
 class Breaker:
     """Once tripped, turns fail at once. After a pause a probe does the waiting for them."""
 
-    def __init__(self, clock: Clock, probe: Callable[[], Awaitable[None]]) -> None:
-        """`probe` raises ModelFailure if the server is still silent."""
+    def __init__(self, clock: Clock, probe: Callable[[], Awaitable[None]], patience: float) -> None:
+        """`probe` raises ModelFailure if the server is still silent. A turn gives it `patience` seconds."""
         self._clock = clock
         self._probe = probe
+        self._patience = patience
         self._failure: ModelFailure | None = None
         self._tripped_at = clock()
         self._probing: asyncio.Task[None] | None = None
@@ -25,9 +25,6 @@ class Breaker:
     def trip(self, failure: ModelFailure) -> None:
         self._failure = ModelFailure(failure.fault, failure.hint)
         self._tripped_at = self._clock()
-
-    def reset(self) -> None:
-        self._failure = None
 
     def check(self) -> None:
         if self._failure:
@@ -38,7 +35,7 @@ class Breaker:
         is_idle = self._probing is None or self._probing.done()
         if self._failure and is_idle and abs(self._clock() - self._tripped_at) >= PAUSE:
             self._probing = asyncio.create_task(self._try_again())
-            await asyncio.wait([self._probing], timeout=_PATIENCE)
+            await asyncio.wait([self._probing], timeout=self._patience)
         self.check()
 
     async def _try_again(self) -> None:
@@ -47,7 +44,7 @@ class Breaker:
         except ModelFailure as failure:
             self.trip(failure)
         else:
-            self.reset()
+            self._failure = None
 
     async def close(self) -> None:
         if self._probing:

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 OnText = Callable[[str], None]
 
-_NOTICEABLE = 1.0  # seconds; a failure that comes sooner costs the next turn nothing to repeat
+_NOTICEABLE = 1.0  # seconds; a shorter wait is not worth sparing a turn
 _VLLM_CURE = "If the server is vLLM, start it with --enable-auto-tool-choice and --tool-call-parser."
 
 
@@ -43,7 +43,7 @@ class Model:
         self._client: Client | None = None
         self._loading = asyncio.Lock()
         self._slots = asyncio.Semaphore(settings.concurrency)
-        self._breaker = Breaker(clock, self._probe)
+        self._breaker = Breaker(clock, self._probe, patience=_NOTICEABLE)
         self._has_tool_support = True
 
     async def respond(

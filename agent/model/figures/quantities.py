@@ -80,8 +80,8 @@ _STATED = re.compile(
     r"|'s|[:是为达]) ?$"
 )
 _STANDS_ALONE = re.compile(
-    r" ?(?:[^\w ]|$)| (?:in|at|on|by|and|with|today|tomorrow|tonight|later|now|right|outside|out|this|there)\b"
-    r"| ?左右"
+    r" ?(?:[^\w ]|$)| (?:in|at|on|by|and|with|today|tomorrow|tonight|later|now)\b"
+    r"| (?:right|outside|out|this|there)\b| ?左右"
 )
 _MORE = re.compile(r"(?:over|above|more than|at least|超过|高于|突破) ?$")
 _LESS = re.compile(r"(?:under|below|less than|<|不到|不足|低于|不超过) ?$")
