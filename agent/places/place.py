@@ -1,5 +1,6 @@
 """A spot on the map, with the names that a card shows for it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -25,3 +26,11 @@ class Place:
     country: Name | None = None
     stands_for: Name | None = None  # the country or state that was asked for
     zones: tuple[str, ...] = ()  # that country's or state's distinct zones, when it has several
+
+
+def distinct(places: Iterable[Place]) -> tuple[Place, ...]:
+    """Without those that would read the same as an earlier one."""
+    by_names: dict[tuple[Name | None, ...], Place] = {}
+    for place in places:
+        by_names.setdefault((place.stands_for, place.name, place.region, place.country), place)
+    return tuple(by_names.values())

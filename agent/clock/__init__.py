@@ -1,0 +1,1 @@
+"""Time zones, and the arithmetic of clocks in different places."""

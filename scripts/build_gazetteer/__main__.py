@@ -1,0 +1,95 @@
+"""The same sources always give the same files."""
+
+import argparse
+import json
+import sqlite3
+from contextlib import closing
+from importlib import resources
+from pathlib import Path
+
+from babel import Locale
+from babel.core import get_global
+
+from agent.clock.zones import ZONE_CITIES
+from agent.places.gazetteer import BUNDLED, SCHEMA, STEPS_PER_DEGREE
+from agent.places.spelling import key_of
+from scripts.build_gazetteer.areas import sum_up_areas
+from scripts.build_gazetteer.china import add_divisions
+from scripts.build_gazetteer.chinese_names import choose_chinese_names
+from scripts.build_gazetteer.curation import Curation
+from scripts.build_gazetteer.entries import Entry
+from scripts.build_gazetteer.geonames import ENGLISH_SPEAKING, read_world
+from scripts.build_gazetteer.names import Index, index_names
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m scripts.build_gazetteer", description=__doc__)
+    parser.add_argument("--into", type=Path, help="write to this folder instead of the source tree")
+    folder = parser.parse_args().into
+    database, cities = (folder / path.name if folder else path for path in (BUNDLED, ZONE_CITIES))
+
+    world = read_world()
+    add_divisions(world)
+    choose_chinese_names(world)
+    curation = Curation(world)
+    kept = curation.apply()
+    sum_up_areas(world)
+    areas = [area for area in world.areas if area.seat]
+    kept.update(area.seat for area in areas if area.seat)
+    towns = [town for town in world.towns if town in kept or _is_worth_its_space(town)]
+    index = index_names(towns, areas, curation.meanings())
+
+    _write_database(database, [*towns, *areas], index)
+    _write_zone_cities(cities, towns)
+    print(f"{database}: {len(towns):,} towns, {len(areas):,} areas, {len(index):,} names")
+
+
+def _is_worth_its_space(town: Entry) -> bool:
+    """The online geocoder finds the rest, but it is weak in Chinese."""
+    smallest = 1000 if town.country_code in {*ENGLISH_SPEAKING, "CN"} else 5000
+    is_famous = len(town.alternates) >= 20
+    return town.population >= smallest or is_famous or (town.zh is not None and town.population >= 2000)
+
+
+def _write_database(path: Path, entries: list[Entry], index: Index) -> None:
+    places = {
+        entry.id: (
+            entry.id, entry.en, entry.zh,
+            round(entry.latitude * STEPS_PER_DEGREE), round(entry.longitude * STEPS_PER_DEGREE),
+            entry.zone, entry.population,
+            *(other.id if other else None for other in (entry.country, entry.region, entry.parent, entry.seat)),
+            " ".join(entry.zones) or None,
+        )
+        for entry in reversed(entries)  # GeoNames lists a few places as both town and area; the town is kept
+    }  # fmt: skip
+    names = {
+        # Two figures are all that ranking needs, and they compress better.
+        (key, entry.id): (key, entry.id, role, int(float(f"{weight:.2g}")))
+        for key, holders in index.items()
+        for entry, (role, weight) in reversed(holders.items())
+    }
+    path.unlink(missing_ok=True)
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(SCHEMA)
+        db.executemany(f"INSERT INTO places VALUES ({', '.join('?' * 12)})", sorted(places.values()))
+        db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", sorted(names.values()))
+        db.commit()
+        db.execute("VACUUM")
+
+
+def _write_zone_cities(path: Path, towns: list[Entry]) -> None:
+    """The city in each IANA zone's name, in English and Chinese."""
+    by_name = {(town.zone, key_of(town.en)): town for town in sorted(towns, key=lambda town: town.population)}
+    chinese, aliases = Locale("zh").time_zones, get_global("zone_aliases")
+    lines = []
+    for zone in sorted(resources.files("tzdata").joinpath("zones").read_text(encoding="utf-8").split()):
+        city = zone.rpartition("/")[2].replace("_", " ")
+        town = by_name.get((zone, key_of(city)))
+        zh = (town and town.zh) or chinese.get(aliases.get(zone, zone), {}).get("city")
+        if zh and "/" in zone and not zone.startswith("Etc/"):
+            lines.append(f'"{zone}": {json.dumps([town.en if town else city, zh], ensure_ascii=False)}')
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""What a country or region takes from its towns: a seat, a population and its zones."""
+
+from collections import Counter, defaultdict
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from scripts.build_gazetteer.entries import Entry, World
+from scripts.build_gazetteer.geonames import ENGLISH_SPEAKING
+
+_SMALLEST_ZONE_SHARE = 0.0005
+
+
+def sum_up_areas(world: World) -> None:
+    towns_in: defaultdict[Entry, list[Entry]] = defaultdict(list)
+    for town in sorted(world.towns, key=lambda town: (-town.population, town.id)):
+        for area in (town.parent, town.region, town.country):
+            if area and area.country_code == town.country_code:
+                towns_in[area].append(town)
+    for area in world.areas:
+        if towns := towns_in[area]:
+            seat = area.seat = area.seat or towns[0]
+            area.latitude, area.longitude, area.zone = seat.latitude, seat.longitude, seat.zone
+            area.population = area.population or sum(town.population for town in towns)
+            area.zones = _distinct_zones(towns)
+    for county in world.counties:
+        county.weight = county.population
+    for region in world.regions:
+        is_familiar = region.country_code in {*ENGLISH_SPEAKING, "CN"}
+        region.weight = region.population * (4 if is_familiar else 1)
+    for country in world.countries.values():
+        country.weight = max(country.population, 300_000) * 8
+
+
+def _distinct_zones(towns: list[Entry]) -> tuple[str, ...]:
+    """One zone for each clock, that of its largest town. Empty where all keep the same time."""
+    zone_of: dict[tuple[timedelta | None, ...], str] = {}
+    people: Counter[str] = Counter()
+    for town in towns:
+        clock = tuple(datetime(2027, month, 15, tzinfo=ZoneInfo(town.zone)).utcoffset() for month in (1, 7))
+        people[zone_of.setdefault(clock, town.zone)] += town.population
+    zones = tuple(
+        zone for zone, count in people.most_common() if count > people.total() * _SMALLEST_ZONE_SHARE
+    )
+    return zones if len(zones) > 1 else ()

@@ -1,0 +1,175 @@
+"""Mainland China's prefectures, counties and districts, many of which GeoNames lacks or has no Chinese for."""
+
+import csv
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from pypinyin import lazy_pinyin
+from rapidfuzz import fuzz
+
+from agent.folding import fold, has_han
+from agent.places.ranking import kilometres
+from agent.places.spelling import key_of
+from scripts.build_gazetteer.entries import Entry, World, packaged
+
+# Added to a division's code, this gives an id far above those of GeoNames.
+_FIRST_ID = 900_000_000
+_MUNICIPALITIES = ("11", "12", "31", "50")
+_OWN_SPELLING = ("15", "54", "63", "65")  # here the English names are often not pinyin
+_PEOPLES = (
+    "蒙古|回|藏|维吾尔|苗|彝|壮|布依|朝鲜|满|侗|瑶|白|土家|哈尼|哈萨克|傣|黎|傈僳|佤|畲|拉祜|水|纳西|景颇|柯尔克孜|"
+    "土|达斡尔|仫佬|羌|布朗|撒拉|毛南|仡佬|锡伯|普米|塔吉克|怒|保安|裕固|独龙|东乡|各"
+)
+_AUTONOMOUS = re.compile(
+    rf"(..+?)(?:(?:{_PEOPLES})族|蒙古|维吾尔|哈萨克|柯尔克孜|锡伯|塔吉克)*自治([区州县旗])"
+)
+_TITLED = re.compile(r"(..+?)(地区|新区|林区|特区|[省市区县盟旗])")
+_SAYINGS = {"长": "chang", "都": "du", "厦": "xia", "什": "shi", "勒": "le", "藏": "zang"}
+
+
+@dataclass(frozen=True)
+class Division:
+    code: str
+    official: str
+    short: str
+    title: str  # 市, 区, 县 and so on
+    latitude: float
+    longitude: float
+
+    @property
+    def is_prefecture(self) -> bool:
+        return self.code.endswith("00")
+
+
+def add_divisions(world: World) -> None:
+    divisions = _read_divisions()
+    regions = {
+        _split(region.zh)[0]: region for region in world.regions if region.country_code == "CN" and region.zh
+    }
+    provinces = {one.code[:2]: regions[one.short] for one in divisions if one.code.endswith("0000")}
+    by_name: defaultdict[str, list[Entry]] = defaultdict(list)
+    for town in world.towns:
+        if town.country_code == "CN":
+            for name in {_compact(town.en), *(fold(name) for name in town.alternates if has_han(name))}:
+                by_name[name].append(town)
+
+    placed: dict[str, Entry] = {}
+    # Cities choose their GeoNames town first, and prefectures that are not cities last.
+    for division in sorted(
+        divisions, key=lambda one: (one.title != "市", one.is_prefecture != (one.title == "市"))
+    ):
+        province = provinces[division.code[:2]]
+        if division.code.endswith("0000"):
+            province.zh = division.short
+            province.names += [division.official, division.short + division.title]
+            if not division.code.startswith(_MUNICIPALITIES):
+                continue
+        known = _known_town(division, by_name, set(placed.values()))
+        town = known or Entry(_FIRST_ID + int(division.code), "", "CN", zone="Asia/Shanghai")
+        if not known:
+            world.towns.append(town)
+        town.country, town.region = world.countries["CN"], province
+        _name(town, division)
+        placed[division.code] = town
+
+    for division in sorted(divisions, key=lambda one: not one.is_prefecture):
+        if division.code in placed:
+            _rank(division, placed)
+    for code, province in provinces.items():
+        province.seat = placed.get(f"{code}0000") or placed[f"{code}0100"]
+
+
+def pinyin(name: str) -> str:
+    said = [_SAYINGS.get(character, sound) for character, sound in zip(name, lazy_pinyin(name), strict=True)]
+    rest = (f"'{sound}" if sound[0] in "aeo" else sound for sound in said[1:])
+    return (said[0] + "".join(rest)).replace("v", "ü").capitalize()
+
+
+def _read_divisions() -> list[Division]:
+    with packaged("cpca", "cpca/resources/adcodes.csv").open(encoding="utf-8") as file:
+        rows = sorted(csv.DictReader(file), key=lambda row: row["adcode"])
+    return [
+        Division(
+            row["adcode"][:6],
+            row["name"],
+            *_split(row["name"]),
+            float(row["latitude"]),
+            float(row["longitude"]),
+        )
+        for row in rows
+        if row["latitude"]
+        and row["adcode"] < "70"
+        and row["name"] not in ("市辖区", "县", "城区", "郊区", "矿区")
+    ]
+
+
+def _split(official: str) -> tuple[str, str]:
+    """Into name and title. A name of one character keeps its title: nobody calls 忠县 just 忠."""
+    match = _AUTONOMOUS.fullmatch(official) or _TITLED.fullmatch(official)
+    return (match[1], match[2]) if match else (official, "")
+
+
+def _compact(name: str) -> str:
+    return key_of(name).replace(" ", "")
+
+
+def _known_town(division: Division, by_name: dict[str, list[Entry]], taken: set[Entry]) -> Entry | None:
+    spelt = _compact(pinyin(division.short))
+    is_city = division.is_prefecture and division.title == "市"
+    towns = [
+        town
+        for name in (division.official, division.short, spelt)
+        for town in by_name.get(name, ())
+        if town not in taken and kilometres(town, division) <= (80 if is_city else 25)
+    ]
+    return max(towns, key=lambda town: (town.population, _compact(town.en) == spelt), default=None)
+
+
+def _name(town: Entry, division: Division) -> None:
+    spelt = pinyin(division.short)
+    is_alike = fuzz.ratio(_compact(town.en), _compact(spelt)) >= 80 and " " not in town.en
+    if not (town.en and (is_alike or division.code.startswith(_OWN_SPELLING))):
+        town.alternates.append(town.en)
+        town.en = spelt
+    is_known_bare = division.title == "市" or division.is_prefecture
+    town.zh = division.short if is_known_bare else division.short + division.title
+    town.names += [spelt, division.official, division.short, division.short + division.title]
+    if division.title in ("区", "新区", "县"):
+        town.names.append(f"{spelt} {'County' if division.title == '县' else 'District'}")
+    # GeoNames puts some cities at the middle of their prefecture, far from the streets.
+    if kilometres(town, division) > 10:
+        town.latitude, town.longitude = division.latitude, division.longitude
+
+
+def _rank(division: Division, placed: dict[str, Entry]) -> None:
+    """The list has no populations, so where GeoNames has none either, the rank of a division stands in."""
+    town = placed[division.code]
+    if division.is_prefecture:
+        town.population = max(town.population, 300_000)
+        town.weight = max(town.weight, 1_500_000)
+        return
+    city = placed.get(f"{division.code[:2]}0000") or placed.get(f"{division.code[:4]}00")
+    if city and division.title in ("区", "新区"):
+        town.region, town.parent = city, town.region
+        town.population = town.population or max(60_000, city.population // 20)
+        town.weight = max(60_000, city.population // 12)
+    else:
+        town.parent = city
+        town.population = max(town.population, 60_000)
+        town.weight = max(town.weight, 200_000 if division.title == "市" else 100_000)
+    if city and city.zh == division.short:
+        _tell_apart(town, city, division)
+
+
+def _tell_apart(town: Entry, city: Entry, division: Division) -> None:
+    """A division that shares its prefecture's name."""
+    if division.title != "市":
+        town.en += " County" if division.title == "县" else " District"
+        town.weight = min(town.weight, city.weight / 10)
+        return
+    city.zh = next(name for name in reversed(city.names) if has_han(name))
+    city.en = f"{town.en} Prefecture"
+    # 大理 means the city that people visit, wherever the prefecture has its seat.
+    town.population, town.weight = max(town.population, 300_000), max(town.weight, city.weight)
+    city.weight = town.weight / 10

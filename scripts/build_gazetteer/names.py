@@ -1,0 +1,113 @@
+"""The keys that each place is found by, and how much each weighs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from english_words import get_english_words_set
+
+from agent.folding import has_han
+from agent.places.ranking import CLEAR_LEAD, SAME_AREA_KM, Role, kilometres
+from agent.places.spelling import key_of
+from scripts.build_gazetteer.entries import Entry
+
+Index = dict[str, dict[Entry, tuple[Role, float]]]
+
+_FOREIGN_NAMES_FROM = 100_000  # the weight from which a town is also found by its names in other languages
+_CHINESE_TITLE = re.compile(r"(?<=..)(特别市|广域市|自治区|共和国|大区|[市省州县府邦区])$")
+
+
+def index_names(towns: list[Entry], areas: list[Entry], meanings: dict[str, list[Entry]]) -> Index:
+    index: Index = defaultdict(dict)
+    for entry in (*towns, *areas):
+        for role, names in (
+            (Role.MAIN, _main_names(entry)),
+            (Role.CODE, entry.codes),
+            (Role.ALTERNATE, _alternates(entry)),
+        ):
+            for key in filter(None, map(key_of, names)):
+                index[key].setdefault(entry, (role, entry.weight))
+    for key, holders in index.items():
+        _yield_to_towns(key, holders)
+        _demote_alternates(holders)
+    for key, entries in meanings.items():
+        top = max((weight for _, weight in index[key].values()), default=0) * CLEAR_LEAD
+        index[key].update({entry: (Role.MAIN, max(top, entries[0].weight)) for entry in entries})
+    return index
+
+
+def _main_names(entry: Entry) -> Iterator[str]:
+    yield from (entry.en, entry.zh or "", *entry.names)
+    if entry.en.startswith("The ") and entry.population > 100_000:
+        yield entry.en.removeprefix("The ")
+    if entry.seat and entry.country and not entry.region:
+        yield from (f"{entry.en} state", f"state of {entry.en}", f"{entry.en} province")
+        if entry.zh and entry.country_code != "CN":
+            short = _CHINESE_TITLE.sub("", entry.zh)
+            yield from (short, f"{short}州", f"{short}省")
+
+
+def _alternates(entry: Entry) -> Iterator[str]:
+    for name in entry.alternates:
+        key = key_of(name)
+        if has_han(key):
+            if len(key) > 1:
+                yield from (name, _CHINESE_TITLE.sub("", key) if key.endswith("市") else "")
+        elif (
+            (entry.weight >= _FOREIGN_NAMES_FROM or entry.seat or _is_respelling(key, entry))
+            and len(key) > 3
+            and key.isascii()
+            # Names in lower case are machine transliterations, and names in capitals are codes.
+            and name[0].isupper()
+            and not name.isupper()
+            and not _is_plain_english(key)
+        ):
+            yield name
+
+
+def _is_respelling(key: str, entry: Entry) -> bool:
+    """As "Tuebingen" is of "Tübingen", and "Stratford" of "Stratford-upon-Avon"."""
+    main = key_of(entry.en)
+    return main.startswith(f"{key} ") or re.sub(r"(?<=[aou])e", "", key) == main
+
+
+def _yield_to_towns(key: str, holders: dict[Entry, tuple[Role, float]]) -> None:
+    """Leave an area's name to qualify others when it is also its town's (São Paulo) or a mere word (Central)."""
+    towns = [entry for entry, (role, _) in holders.items() if role is Role.MAIN and not entry.seat]
+    for area, (role, _) in holders.items():
+        if role is Role.CODE:
+            holders[area] = (role, 1)
+        elif area.seat:
+            is_word = area.country is not None and area.country_code not in ("US", "CA", "AU", "GB", "CN")
+            if (is_word and _is_plain_english(key)) or any(_speaks_for(town, area) for town in towns):
+                holders[area] = (role, 0)
+
+
+def _speaks_for(town: Entry, area: Entry) -> bool:
+    if town is area.seat:
+        return True
+    is_large = town.population * 30 >= area.population
+    return (
+        is_large
+        and area.country is not None
+        and (area in (town.parent, town.region) or kilometres(town, area) <= SAME_AREA_KM)
+    )
+
+
+def _demote_alternates(holders: dict[Entry, tuple[Role, float]]) -> None:
+    best_main = max((weight for role, weight in holders.values() if role is Role.MAIN), default=0)
+    for entry, (role, weight) in holders.items():
+        if role is Role.ALTERNATE:
+            holders[entry] = (role, min(weight, best_main or weight) / 10)
+
+
+def _is_plain_english(key: str) -> bool:
+    words = _dictionary()
+    return all(word in words or word.removesuffix("s") in words for word in key.split())
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    """This list writes proper nouns with a capital."""
+    return frozenset(word for word in get_english_words_set(["web2"]) if word.islower())
