@@ -1,0 +1,142 @@
+"""Smooth shapes and text on a picture. Pillow's own shapes have jagged edges."""
+
+import io
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import groupby
+from math import ceil, floor
+
+from PIL import Image, ImageDraw
+
+from agent.replies.chart.lettering import GRID, STROKES, font, writable
+from agent.replies.chart.scales import Point
+
+Colour = tuple[int, int, int]
+Paint = Colour | Callable[[float], Colour]  # a function gives the colour at each height
+
+LEFT_ALIGNED, CENTRED, RIGHT_ALIGNED = 0.0, 0.5, 1.0
+
+_OVERSAMPLING = 4
+_FIGURE_HEIGHT = 0.7  # of the font's size
+
+
+class Stencil:
+    """Shapes that get one paint. They are drawn large, and shrunk."""
+
+    def __init__(self, left: float, top: float, right: float, bottom: float) -> None:
+        self.corner = floor(left), floor(top)
+        size = ceil(right) + 1 - self.corner[0], ceil(bottom) + 1 - self.corner[1]
+        self._large = Image.new("L", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING))
+        self._draw = ImageDraw.Draw(self._large)
+
+    @classmethod
+    def around(cls, points: Sequence[Point], margin: float = 0) -> "Stencil":
+        xs, ys = zip(*points, strict=True)
+        return cls(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
+
+    def disc(self, x: float, y: float, radius: float, *, erase: bool = False) -> None:
+        box = self._enlarged([(x - radius, y - radius), (x + radius, y + radius)])
+        self._draw.ellipse(box, 0 if erase else 255)
+
+    def line(self, points: Sequence[Point], width: float) -> None:
+        """With round ends and joints."""
+        self._draw.line(self._enlarged(points), 255, round(width * _OVERSAMPLING))
+        for point in points:
+            self.disc(*point, (width - 1 / _OVERSAMPLING) / 2)
+
+    def polygon(self, points: Sequence[Point]) -> None:
+        self._draw.polygon(self._enlarged(points), 255)
+
+    def mask(self) -> Image.Image:
+        return self._large.reduce(_OVERSAMPLING)
+
+    def _enlarged(self, points: Sequence[Point]) -> list[Point]:
+        left, top = self.corner
+        return [(round((x - left) * _OVERSAMPLING), round((y - top) * _OVERSAMPLING)) for x, y in points]
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, background: Colour) -> None:
+        self.image = Image.new("RGB", (width, height), background)
+        self.written: list[tuple[str, float, float]] = []  # each text, with its x and y
+
+    def paint(self, stencil: Stencil, paint: Paint, opacity: float = 1) -> None:
+        mask = stencil.mask()
+        if opacity < 1:
+            mask = mask.point(lambda level: level * opacity)
+        if not callable(paint):
+            self.image.paste(paint, stencil.corner, mask)
+            return
+        shades = bytes(part for row in range(mask.height) for part in paint(stencil.corner[1] + row))
+        column = Image.frombytes("RGB", (1, mask.height), shades)
+        self.image.paste(column.resize(mask.size, Image.Resampling.NEAREST), stencil.corner, mask)
+
+    def rectangle(self, left: float, top: float, right: float, bottom: float, colour: Colour) -> None:
+        self.image.paste(colour, (round(left), round(top), round(right), round(bottom)))
+
+    def line(self, points: Sequence[Point], width: float, paint: Paint) -> None:
+        stencil = Stencil.around(points, width)
+        stencil.line(points, width)
+        self.paint(stencil, paint)
+
+    def polygon(self, points: Sequence[Point], paint: Paint, opacity: float = 1) -> None:
+        stencil = Stencil.around(points)
+        stencil.polygon(points)
+        self.paint(stencil, paint, opacity)
+
+    def disc(self, x: float, y: float, radius: float, paint: Paint) -> None:
+        self.line([(x, y)], 2 * radius, paint)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: int,
+        colour: Colour,
+        align: float = CENTRED,
+        *,
+        bold: bool = False,
+    ) -> None:
+        """`y` is the middle of the figures. What cannot be written is left out."""
+        if not (text := writable(text)):
+            return
+        self.written.append((text, x, y))
+        x -= align * text_width(text, size)
+        for is_stroked, characters in groupby(text, STROKES.__contains__):
+            piece = "".join(characters)
+            mask = _stroked(piece, size, bold) if is_stroked else _typeset(piece, size, bold)
+            self.image.paste(colour, (round(x) - size // 2, round(y) - size), mask)
+            x += text_width(piece, size)
+
+    def png(self) -> bytes:
+        encoded = io.BytesIO()
+        self.image.save(encoded, "PNG", compress_level=4)
+        return encoded.getvalue()
+
+
+def text_width(text: str, size: int) -> float:
+    return sum(size if character in STROKES else font(size).getlength(character) for character in text)
+
+
+@lru_cache(maxsize=256)
+def _typeset(text: str, size: int, bold: bool) -> Image.Image:
+    """Like `_stroked`, it starts half a size in, and is centred on a height of two sizes."""
+    mask = Image.new("L", (ceil(text_width(text, size)) + size, 2 * size))
+    baseline = size + round(size * _FIGURE_HEIGHT / 2)
+    weight = size / (45 if bold else 110)
+    ImageDraw.Draw(mask).text((size // 2, baseline), text, 255, font(size), "ls", stroke_width=weight)
+    return mask
+
+
+def _stroked(text: str, size: int, bold: bool) -> Image.Image:
+    stencil = Stencil(0, 0, (len(text) + 1) * size, 2 * size)
+    unit = 0.88 * size / GRID
+    for number, character in enumerate(text, start=1):
+        for stroke in STROKES[character]:
+            grid_points = zip(stroke[::2], stroke[1::2], strict=True)
+            points = [
+                (number * size + (x - GRID / 2) * unit, size + (y - GRID / 2) * unit) for x, y in grid_points
+            ]
+            stencil.line(points, size / (11 if bold else 13))
+    return stencil.mask()

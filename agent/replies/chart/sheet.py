@@ -1,0 +1,141 @@
+"""What the hourly and the daily chart share: the frame, the colours and the rows under the temperature."""
+
+from bisect import bisect
+from collections.abc import Sequence
+
+from agent.replies import units
+from agent.replies.chart.canvas import LEFT_ALIGNED, RIGHT_ALIGNED, Canvas, Colour, Paint, text_width
+from agent.replies.chart.icons import ICE, WATER, Icon
+from agent.replies.chart.lettering import writable
+from agent.replies.chart.scales import Scale, temperature_scale
+from agent.replies.voice import Voice
+from agent.weather import thresholds
+from agent.weather.facts import WeatherFacts
+from agent.weather.hours import Summary
+
+# A chat shows a picture about 400 pixels wide, and Discord at most 300 high.
+WIDTH, HEIGHT = 1080, 810
+MARGIN, LEFT, RIGHT = 28, 112, 1052
+TITLE_Y, DATE_Y, TIME_Y, TOP, ICON_Y = 50, 112, 152, 176, 222
+WARMEST_Y, COLDEST_Y = 322, 450
+RAIN_TOP, RAIN_BASE, CHANCE_Y, WIND_Y, BOTTOM, CREDIT_Y = 546, 622, 654, 714, 748, 780
+LARGE, NORMAL, SMALL = 36, 30, 26
+
+PAPER = (255, 255, 255)
+SHADE = (234, 238, 249)
+RULE = (216, 222, 234)
+INK = (28, 37, 56)
+GREY = (96, 108, 130)
+FAINT = (150, 160, 178)
+RAIN = (84, 157, 240)
+SNOW = (150, 205, 232)
+WARNING = (208, 74, 32)
+
+MISSING = "-"
+CREDIT = "Open-Meteo.com · CC BY 4.0"
+
+_DEGREES = (-20, 0, 8, 15, 22, 29, 38)
+_HUES = (
+    (112, 88, 214),
+    (58, 134, 232),
+    (34, 178, 190),
+    (110, 190, 90),
+    (246, 186, 40),
+    (244, 124, 44),
+    (214, 48, 60),
+)
+
+
+def _hue(celsius: float) -> Colour:
+    above = min(max(bisect(_DEGREES, celsius), 1), len(_DEGREES) - 1)
+    share = min(max(Scale(_DEGREES[above - 1], _DEGREES[above], 0, 1)(celsius), 0), 1)
+    red, green, blue = (
+        round(a + (b - a) * share) for a, b in zip(_HUES[above - 1], _HUES[above], strict=True)
+    )
+    return red, green, blue
+
+
+class Sheet(Canvas):
+    def __init__(self, facts: WeatherFacts, voice: Voice, temperatures: Sequence[float]) -> None:
+        super().__init__(WIDTH, HEIGHT, PAPER)
+        self._voice = voice
+        self.height_of = temperature_scale(temperatures, COLDEST_Y, WARMEST_Y)
+        celsius_at = self.height_of.inverse()
+        self.warmth: Paint = lambda y: _hue(celsius_at(y))
+        self._title(facts)
+        self._legend()
+        self.text(CREDIT, MARGIN, CREDIT_Y, SMALL, GREY, LEFT_ALIGNED)
+        fetched = facts.forecast.fetched.astimezone(facts.forecast.zone)
+        colour = WARNING if facts.age else FAINT
+        self.text(f"{fetched:%Y-%m-%d %H:%M}", RIGHT, CREDIT_Y, SMALL, colour, RIGHT_ALIGNED)
+
+    def rules(self) -> None:
+        """Drawn over any shading. The dashed one marks freezing."""
+        for y in (TOP, RAIN_BASE, (CHANCE_Y + WIND_Y) / 2, BOTTOM):
+            self.rectangle(LEFT, y, RIGHT, y + 2, RULE)
+        y = self.height_of(0)
+        if WARMEST_Y - NORMAL <= y <= COLDEST_Y + NORMAL:
+            for x in range(LEFT, RIGHT - 10, 20):
+                self.rectangle(x, y - 1, x + 10, y + 1, ICE)
+
+    def degrees(self, celsius: float) -> str:
+        return f"{units.whole(units.degrees(celsius, self._voice.units))}°"
+
+    def amount(self, mm: float) -> str:
+        return units.rainfall(mm, self._voice).split()[0]
+
+    def rain_bar(self, left: float, right: float, top: float, *, snowy: bool) -> None:
+        self.rectangle(left, min(top, RAIN_BASE - 4), right, RAIN_BASE, SNOW if snowy else RAIN)
+
+    def chance_and_wind(self, left: float, right: float, summary: Summary) -> None:
+        x, roomy = (left + right) / 2, right - left > 90
+        size = NORMAL if roomy else SMALL
+        if summary.chance is None:
+            self.text(MISSING, x, CHANCE_Y, size, FAINT)
+        else:
+            chance = units.percent(summary.chance) if roomy else str(units.whole(summary.chance))
+            colour = WATER if summary.chance >= thresholds.RAIN_POSSIBLE else FAINT
+            self.text(chance, x, CHANCE_Y, size, colour, bold=summary.chance >= thresholds.RAIN_LIKELY)
+
+        if summary.wind is None:
+            self.text(MISSING, x, WIND_Y, size, FAINT)
+            return
+        speed = str(units.whole(units.speed(summary.wind, self._voice.units)))
+        strong = max(summary.wind, summary.gusts or 0) >= thresholds.WIND
+        colour = WARNING if strong else GREY
+        if summary.direction is not None and speed != "0":
+            if roomy:
+                Icon(self, x - text_width(speed, size) / 2 - 3, WIND_Y, 28).arrow(summary.direction, colour)
+                self.text(speed, x + 17, WIND_Y, size, colour, bold=strong)
+            else:
+                Icon(self, x, WIND_Y - 14, 21).arrow(summary.direction, colour)
+                self.text(speed, x, WIND_Y + 16, size, colour, bold=strong)
+        else:
+            self.text(speed, x, WIND_Y, size, colour, bold=strong)
+
+    def _title(self, facts: WeatherFacts) -> None:
+        place = facts.place
+        name = writable(place.name.en) or f"{place.latitude:.2f}, {place.longitude:.2f}"
+        size = 46
+        while text_width(name, size) > RIGHT - MARGIN:
+            name = name.removesuffix("...")[:-1] + "..."
+        self.text(name, MARGIN, TITLE_Y, size, INK, LEFT_ALIGNED, bold=True)
+        x = MARGIN + text_width(name, size) + 20
+        around = [
+            writable(part.en) for part in (place.region, place.country) if part and part.en != place.name.en
+        ]
+        for whereabouts in (", ".join(filter(None, around)), *around[-1:]):
+            if x + text_width(whereabouts, NORMAL) <= RIGHT:
+                self.text(whereabouts, x, TITLE_Y + 5, NORMAL, GREY, LEFT_ALIGNED)
+                return
+
+    def _legend(self) -> None:
+        chosen = self._voice.units
+        for label, y, colour in (
+            (units.degree_unit(chosen), (WARMEST_Y + COLDEST_Y) / 2, GREY),
+            (units.depth_unit(chosen), RAIN_BASE - 22, WATER),
+            (units.speed_unit(chosen), WIND_Y, GREY),
+        ):
+            self.text(label, MARGIN, y, SMALL + 2, colour, LEFT_ALIGNED)
+        Icon(self, MARGIN + 10, CHANCE_Y - 1, 26).drop(WATER)
+        self.text("%", MARGIN + 25, CHANCE_Y, SMALL + 2, WATER, LEFT_ALIGNED)

@@ -1,0 +1,68 @@
+"""How long a chart takes to draw and how large it is. It can also save the charts to look at."""
+
+import argparse
+import statistics
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from agent.places.place import Name
+from agent.replies.chart import draw_chart
+from agent.replies.voice import Units, Voice
+from benchmarks.table import Row, print_table
+from tests.agent.replies.chart.scenes import every_scene
+
+ROUNDS = 5
+VOICES = [Voice(language, units) for language in ("en", "zh") for units in Units]
+
+
+def measure() -> list[Row]:
+    scenes = every_scene()
+    draw_chart(scenes["wet-day"], Voice())
+    times = {(name, voice): [] for name in scenes for voice in VOICES}
+    sizes = []
+    for _ in range(ROUNDS):
+        for (name, voice), taken in times.items():
+            started = time.perf_counter()
+            sizes.append(len(draw_chart(scenes[name], voice)) / 1000)
+            taken.append((time.perf_counter() - started) * 1000)
+    slowest = max(map(statistics.median, times.values()))
+    return [
+        Row(
+            f"Slowest of {len(times)} charts, warm (median of {ROUNDS})",
+            f"{slowest:.0f} ms",
+            "150 ms",
+            slowest <= 150,
+        ),
+        Row("Largest chart", f"{max(sizes):.0f} kB", "150 kB", max(sizes) <= 150),
+    ]
+
+
+def save_all(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, facts in every_scene().items():
+        for voice in VOICES:
+            (folder / f"{name}-{voice.language}-{voice.units}.png").write_bytes(draw_chart(facts, voice))
+
+
+def save_sample(path: Path) -> None:
+    facts = every_scene()["wet-day"]
+    labelled = replace(facts.place, country=Name("sample data"))
+    path.write_bytes(draw_chart(replace(facts, place=labelled), Voice()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", type=Path, metavar="FOLDER", help="save every chart there")
+    parser.add_argument("--sample", type=Path, metavar="FILE", help="save the README's chart: docs/chart.png")
+    arguments = parser.parse_args()
+    if arguments.all:
+        save_all(arguments.all)
+    elif arguments.sample:
+        save_sample(arguments.sample)
+    else:
+        print_table(measure())
+
+
+if __name__ == "__main__":
+    main()
