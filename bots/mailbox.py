@@ -113,8 +113,8 @@ class Mailbox:
         ]
 
     def moved_chats(self) -> list[tuple[str, str]]:
-        """Old and new chat keys, in the order of the moves. For start-up."""
-        return self._connection.execute("SELECT old, new FROM moved_chats ORDER BY rowid").fetchall()
+        """Old and new chat keys. For start-up."""
+        return self._connection.execute("SELECT old, new FROM moved_chats").fetchall()
 
     def add(self, entries: Sequence[Entry]) -> asyncio.Future[list[bool]]:
         """For each entry, whether its id was new."""
@@ -152,6 +152,8 @@ class Mailbox:
             await asyncio.get_running_loop().run_in_executor(self._writer, self._scrub)
 
     def _scrub(self) -> None:
+        # Despite secure_delete, a page that was split keeps copies of its rows in its unused space.
+        self._connection.execute("VACUUM")
         scrub(self._connection)
 
     def _write(self, statements: Sequence[Statement]) -> asyncio.Future[list[bool]]:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.tree import SyntaxTreeNode
 
 
@@ -39,8 +39,7 @@ _SEPARATORS = {
     "tr": " | ",
 }
 _MULTIPLICATION = re.compile(r"(?<=[0-9A-Za-z)])\*{1,2}(?=[0-9A-Za-z(])")
-# CommonMark does not see bold in `**注意：**明天`, where no space follows the punctuation.
-_UNSPACED_BOLD = re.compile(r"\*\*(?=\S)([^*]+)(?<=\S)\*\*(?![0-9A-Za-z(])")
+_CHINESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 # From the best place to cut to the worst.
 _BREAKS = tuple(map(re.compile, (r"\n\n", r"\n", r"[。！？；]|[.!?] ", r"[，、\s]")))
 
@@ -74,6 +73,7 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
     parser.disable(["code", "reference"])  # models indent freely, and a definition would vanish
     parser.inline.ruler.before("emphasis", "multiplication", _keep_multiplication)
+    parser.inline.ruler.before("emphasis", "chinese_emphasis", _emphasise_without_spaces)
     return parser
 
 
@@ -86,11 +86,22 @@ def _keep_multiplication(state: StateInline, silent: bool) -> bool:
     return bool(match)
 
 
+def _emphasise_without_spaces(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space after `**注意：**`, and Chinese has none."""
+    start = state.pos
+    if not state.src.startswith("**", start) or not emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[start - 1 : start], state.src[state.pos : state.pos + 1]
+    if _CHINESE.search(before + after):
+        for delimiter in state.delimiters[start - state.pos :]:
+            delimiter.open, delimiter.close = bool(after.strip()), bool(before.strip())
+    return True
+
+
 def _runs(node: SyntaxTreeNode, styles: frozenset[Style], indent: str) -> Iterator[Run]:
     match node.type:
         case "text":
-            for index, piece in enumerate(_UNSPACED_BOLD.split(node.content)):
-                yield Run(piece, styles | {Style.BOLD} if index % 2 else styles)
+            yield Run(node.content, styles)
         case "softbreak" | "hardbreak":
             yield Run("\n" + indent)
         case "code_inline":

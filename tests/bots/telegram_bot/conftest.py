@@ -1,0 +1,3 @@
+from tests.bots.delivery import office, telegram
+
+__all__ = ["office", "telegram"]
