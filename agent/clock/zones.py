@@ -16,7 +16,8 @@ ZONE_CITIES = Path(__file__).with_name("zone_cities.json")
 
 _REFERENCE_LENGTH = 24
 _TIME_WORDS = re.compile(
-    r"( standard| daylight( savings?)?| summer)? time( ?zone)?$| standard$|(标准|夏令)?时[间区]$|(标准|[夏冬]令)时$"
+    r"( standard| daylight( savings?)?| summer)? time( ?zone)?$| standard$"
+    r"|(标准|夏令)?时[间区]$|(标准|[夏冬]令)时$"
 )
 _OFFSET = re.compile(r"(?:utc|gmt) ?([-+−–]) ?([0-9]{1,2})(?::?([0-9]{2}))?(?: time|时间|时区)?")
 _CHINESE_NUMBERS = ("一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二")
@@ -65,12 +66,13 @@ def is_zone_name(text: str) -> bool:
 
 def clock_of(zone: str) -> Place:
     """The place for an IANA zone, named after its city."""
-    city = zone.rpartition("/")[2]
-    if zone.startswith("Etc/GMT") and (minutes := _typed_offset(city.lower())):
-        return _offset_place(-minutes) or _place(zone, Name(zone), zone)  # these names have the sign reversed
-    name = Name(f"{zone_city(zone).en} time", f"{zone_city(zone).in_language('zh')}时间")
-    if zone == "Asia/Shanghai" or city in ("UTC", "GMT"):
-        name = named_zones()[{"UTC": "UTC", "GMT": "Etc/GMT"}.get(city, zone)].name
+    city = zone_city(zone)
+    if city.en.startswith(("UTC", "GMT")):
+        name = Name(offset_name(-(_typed_offset(city.en.lower()) or 0)))  # "Etc/GMT-8" is east of Greenwich
+    elif zone == "Asia/Shanghai":
+        name = named_zones()[zone].name
+    else:
+        name = Name(f"{city.en} time", f"{city.in_language('zh')}时间")
     return _place(_short(zone), name, zone)
 
 
@@ -119,7 +121,8 @@ def _named_place(named: NamedZone, abbreviation: str | None = None) -> Place:
 
 
 def _short(zone: str) -> str:
-    return zone if len(zone) <= _REFERENCE_LENGTH else f"tz/{zone.rpartition('/')[2]}"
+    """Old aliases such as "Japan" and "EST" get a prefix too, since as words they mean something else."""
+    return zone if "/" in zone and len(zone) <= _REFERENCE_LENGTH else f"tz/{zone.rpartition('/')[2]}"
 
 
 def _typed_offset(folded: str) -> int | None:
@@ -143,9 +146,8 @@ def _offset_place(minutes: int) -> Place | None:
 
 @cache
 def _iana_names() -> dict[str, str]:
-    """Only names with a slash: the others are old aliases such as "Japan" and "EST"."""
     zones = resources.files("tzdata").joinpath("zones").read_text(encoding="utf-8").split()
-    return {name.lower(): zone for zone in zones if "/" in zone for name in (zone, _short(zone))}
+    return {name.lower(): zone for zone in zones for name in (zone, _short(zone)) if "/" in name}
 
 
 @cache

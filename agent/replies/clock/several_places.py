@@ -1,0 +1,145 @@
+"""Clocks side by side: a conversion, a difference, a time for a call."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, time, timedelta
+
+from agent.chat import Card
+from agent.clock.facts import TimeFacts
+from agent.clock.meeting import WAKING_FROM, WAKING_UNTIL, Window, least_bad_hour, shared_hours
+from agent.clock.offsets import change_over, local, minutes_ahead, next_change
+from agent.clock.zones import clock_of
+from agent.period import Grain
+from agent.places.place import Place
+from agent.replies.clock import phrases
+from agent.replies.voice import Voice, translatable
+
+_CHANGE_NOTICE_DAYS = 30
+_DAY = timedelta(days=1)
+
+
+def conversion_card(origin: Place, facts: Sequence[TimeFacts], voice: Voice) -> Card:
+    period, now = facts[0].period, facts[0].now
+    targets = list(dict.fromkeys(fact.place for fact in facts))
+    start, end = period.start, None if period.grain is Grain.MOMENT else period.end
+    headline = voice.say(
+        "{there} is {here}.",
+        there=_readings([origin], start, end, now, voice),
+        here=_readings(targets, start, end, now, voice),
+    )
+    lines = [*_labels([origin, *targets], facts, start, voice), *phrases.odd_hour(start, origin, voice)]
+    change = change_over(start, origin.zone)
+    if change and change.minutes < 0 and not end:
+        other = _readings(targets, start.replace(fold=1 - start.fold), None, now, voice)
+        lines.append(voice.say("The other is {readings}.", readings=other))
+    lines += _assumptions([origin, *targets], start, voice)
+    return Card(headline, lines=tuple(lines), moment=local(start, origin.zone))
+
+
+def difference_card(facts: Sequence[TimeFacts], voice: Voice) -> Card:
+    """Each place against the last, which is the person's own when they named only one."""
+    places, moment, now = _places(facts), _moment_of(facts[0]), facts[0].now
+    *others, base = places if len(places) > 1 else [*places, clock_of("UTC")]
+    gaps = [_gap(place, base, moment, voice) for place in others]
+    clocks = [
+        f"{label} · {phrases.reading(local(moment, place.zone), now, voice)}"
+        for place, label in zip(places, _labels(places, facts, moment, voice), strict=True)
+    ]
+    coming = _coming_gap(others[0], base, moment, voice) if len(others) == 1 else []
+    lines = (*clocks, *coming, *_assumptions(places, moment, voice))
+    return Card(voice.say("{sentence} ", sentence="").join(gaps), lines=lines)
+
+
+def meeting_card(facts: Sequence[TimeFacts], voice: Voice) -> Card:
+    places, now = _places(facts), facts[0].now
+    zones = [place.zone for place in places]
+    start, end = _days_to_search(facts[0], places[0])
+    # A window that is open at the end of the search is followed to its close.
+    overrun = timedelta() if facts[0].period.grain is Grain.HOURS else _DAY
+    windows = [window for window in shared_hours(zones, start, end + overrun) if window.start < end][:2]
+    first = windows[0] if windows else least_bad_hour(zones, start, end)
+
+    def said(window: Window) -> str:
+        return _readings(places, window.start, window.end, now, voice)
+
+    headline = voice.say(
+        translatable("Everyone is awake {readings}.")
+        if windows
+        else translatable("There are no shared waking hours. The closest is {readings}."),
+        readings=said(first),
+    )
+    lines = (
+        *(voice.say("Also {readings}.", readings=said(window)) for window in windows[1:]),
+        *_labels(places, facts, first.start, voice),
+        voice.say("Waking hours are taken as {hours}.", hours=f"{WAKING_FROM:%H:%M}–{WAKING_UNTIL:%H:%M}"),
+        *_assumptions(places, first.start, voice),
+    )
+    return Card(headline, lines=lines, moment=first.start)
+
+
+def _places(facts: Sequence[TimeFacts]) -> list[Place]:
+    return list(dict.fromkeys(place for fact in facts for place in (fact.origin, fact.place) if place))
+
+
+def _moment_of(fact: TimeFacts) -> datetime:
+    """For another day, its noon, by which any clock change of that day has happened."""
+    period = fact.period
+    if period.grain not in (Grain.DAY, Grain.DAYS):
+        return period.start
+    return fact.now if period.start <= fact.now < period.end else period.start.replace(hour=12)
+
+
+def _days_to_search(fact: TimeFacts, host: Place) -> tuple[datetime, datetime]:
+    """The hours asked for, else that day on the first place's calendar. For today, the next 24 hours."""
+    period, now = fact.period, fact.now.astimezone(UTC)
+    if period.grain is Grain.HOURS and period.end > now:
+        return max(period.start.astimezone(UTC), now), period.end.astimezone(UTC)
+    midnight = datetime.combine(local(period.start, host.zone), time(), period.start.tzinfo)
+    if midnight <= now < max(midnight + _DAY, period.end):
+        return now, now + _DAY
+    return midnight.astimezone(UTC), (midnight + _DAY).astimezone(UTC)
+
+
+def _readings(
+    places: Sequence[Place], start: datetime, end: datetime | None, now: datetime, voice: Voice
+) -> str:
+    return voice.say("{reading}, ", reading="").join(
+        voice.say(
+            "{reading} {where}",
+            reading=phrases.reading(local(start, place.zone), now, voice, end and local(end, place.zone)),
+            where=phrases.where(place, voice),
+        )
+        for place in places
+    )
+
+
+def _labels(places: Sequence[Place], facts: Sequence[TimeFacts], moment: datetime, voice: Voice) -> list[str]:
+    defaults = {fact.place for fact in facts if fact.is_default_zone}
+    return [phrases.label(place, moment, voice, is_default_zone=place in defaults) for place in places]
+
+
+def _assumptions(places: Sequence[Place], moment: datetime, voice: Voice) -> list[str]:
+    return [line for place in places for line in phrases.assumptions(place, moment, voice)]
+
+
+def _gap(place: Place, base: Place, moment: datetime, voice: Voice) -> str:
+    minutes = minutes_ahead(moment, place.zone, base.zone)
+    if minutes == 0:
+        message = translatable("{one} and {other} have the same time.")
+    elif minutes > 0:
+        message = translatable("{one} is {span} ahead of {other}.")
+    else:
+        message = translatable("{one} is {span} behind {other}.")
+    names = {"one": voice.name(place.name), "other": voice.name(base.name)}
+    return voice.say(message, span=phrases.duration(minutes, voice), **names)
+
+
+def _coming_gap(place: Place, base: Place, moment: datetime, voice: Voice) -> Iterator[str]:
+    """The difference after the next clock change, if that is soon and alters it."""
+    changes = (next_change(one.zone, moment, _CHANGE_NOTICE_DAYS) for one in (place, base))
+    change = min(filter(None, changes), key=lambda change: change.instant, default=None)
+    if change is None:
+        return
+    later = change.instant + _DAY  # by then, neighbours that change on the same night have both done so
+    if minutes_ahead(later, place.zone, base.zone) != minutes_ahead(moment, place.zone, base.zone):
+        gap = _gap(place, base, later, voice)
+        yield voice.say("After the clock change on {date}: {gap}", date=voice.day(change.new), gap=gap)
