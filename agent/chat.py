@@ -165,6 +165,7 @@ class Suggestion:
 
 
 Preview = Callable[[str], None]  # receives all of the model's checked Markdown so far; must not block
+Trace = Callable[[str, str], None]  # receives a step's name, and what it did
 
 
 class Responder(Protocol):
@@ -175,7 +176,9 @@ class Responder(Protocol):
     def needs_admin(self, incoming: Incoming) -> bool:
         """Whether the answer depends on `sender.is_admin`, which can cost a request to learn."""
 
-    async def handle(self, incoming: Incoming, preview: Preview | None = None) -> Reply:
+    async def handle(
+        self, incoming: Incoming, preview: Preview | None = None, trace: Trace | None = None
+    ) -> Reply:
         """Run one turn. It raises only when trying again later may help, as after a storage error."""
 
     def notice(self, notice: Notice, incoming: Incoming) -> Reply: ...

@@ -57,3 +57,15 @@ class ExpressionFault(StrEnum):
 @dataclass
 class BadExpression(Unanswerable):
     fault: ExpressionFault
+
+
+class UnknownTool(Unanswerable):
+    """The model called a tool that it was not offered."""
+
+
+class ToolFailed(Unanswerable):
+    """A fault of ours. The cause is in the log, and nowhere else."""
+
+
+class OutOfTime(Unanswerable):
+    """The turn's deadline passed."""

@@ -88,5 +88,12 @@ class Voice:
 
     def place(self, place: Place) -> str:
         """As in "London, Ontario, Canada". A name is not repeated: Shanghai is its own region."""
-        names = (self.name(name) for name in (place.name, place.region, place.country) if name)
-        return self.say("{place}, ", place="").join(dict.fromkeys(names))
+        would_jar = self.language == "zh" and place.name.zh and not (place.region and place.region.zh)
+        parts = (place.name, None if would_jar else place.region, place.country)
+        return self.say("{place}, ", place="").join(dict.fromkeys(self.name(name) for name in parts if name))
+
+    def choice(self, place: Place) -> str:
+        """A place among others. A country or state is listed as itself, with the city that stands for it."""
+        if place.stands_for is None:
+            return self.place(place)
+        return self.say("{area} ({city})", area=self.name(place.stands_for), city=self.place(place))

@@ -39,6 +39,7 @@ def open_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Co
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA secure_delete = ON")
+        connection.execute("PRAGMA temp_store = MEMORY")  # else VACUUM copies the data to a temporary file
         if found < len(migrations):
             _migrate(connection, migrations)
     except BaseException:
@@ -58,7 +59,8 @@ def _migrate(connection: sqlite3.Connection, migrations: Sequence[Sequence[str]]
 
 
 def scrub(connection: sqlite3.Connection) -> None:
-    """Empty the write-ahead log, which still holds the text of deleted rows."""
+    """Remove the last traces of deleted rows: copies in pages that were rebalanced, and in the log."""
+    connection.execute("VACUUM")
     busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     if busy:
         raise sqlite3.OperationalError("database is locked")
