@@ -1,0 +1,113 @@
+"""A message cut into one clause for each question, with its words sorted by what they do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from agent.language.lexicon import Tag
+from agent.language.place_names import PlaceFinder, PlaceName
+from agent.language.query import Focus, Intent
+from agent.language.time_phrases import Mention, read_mentions, typed_time
+from agent.language.tokens import CITY, Token
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str  # the whole message
+    tokens: Sequence[Token]
+    places: Sequence[PlaceName]
+    words: Sequence[Token]  # the tokens outside the places
+
+    @cached_property
+    def tags(self) -> frozenset[Tag]:
+        return frozenset(tag for word in self.words for tag in word.tags)
+
+    def has(self, *tags: Tag) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    def cues(self, intent: Intent) -> list[Token]:
+        return [word for word in self.words if word.cue and word.cue[0] is intent]
+
+    def focuses(self, intent: Intent) -> list[Focus]:
+        return list(dict.fromkeys(word.cue[1] for word in self.words if word.cue and word.cue[0] is intent))
+
+    @cached_property
+    def times(self) -> list[Token]:
+        return [word for word in self.words if word.when is not None]
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return read_mentions(self.words)
+
+    @cached_property
+    def when(self) -> str | None:
+        return self.typed_time(self.times)
+
+    def typed_time(self, times: Sequence[Token]) -> str | None:
+        """Those of the time words, as typed."""
+        others = Token("", 0, 0)
+        kept = [
+            token if token in times or (token.when is None and token in self.words) else others
+            for token in self.tokens
+        ]
+        return typed_time(self.text, kept)
+
+    @cached_property
+    def strays(self) -> list[Token]:
+        """Words that nothing accounts for."""
+        return [word for word in self.words if word.is_name or word.has(Tag.NUMBER)]
+
+    @property
+    def stray_words(self) -> float:
+        """Two Han characters count as one word."""
+        return sum(len(word.typed) / 2 if word.is_han else 1 for word in self.strays)
+
+    @property
+    def may_hide_place_or_day(self) -> bool:
+        return self.has(Tag.VAGUE) or any(
+            word.population >= CITY or (word.has(Tag.NUMBER) and word.number != 1) for word in self.strays
+        )
+
+    @property
+    def asks(self) -> bool:
+        return self.has(Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.TELL, Tag.FOLLOW)
+
+
+def split_clauses(text: str, tokens: Sequence[Token], finder: PlaceFinder) -> list[Clause]:
+    cues = [index for index, token in enumerate(tokens) if token.cue]
+    seams = [seam for left, right in pairwise(cues) if (seam := _seam(tokens, left, right))]
+    clauses: list[Clause] = []
+    for start, end in pairwise([0, *seams, len(tokens)]):
+        clause = _clause(text, tokens[start:end], finder)
+        if clauses and not _asks_anew(clauses[-1], clause):
+            clause = _clause(text, [*clauses.pop().tokens, *clause.tokens], finder)
+        clauses.append(clause)
+    return clauses
+
+
+def _clause(text: str, tokens: Sequence[Token], finder: PlaceFinder) -> Clause:
+    return Clause(text, tokens, *finder.find(text, tokens))
+
+
+def _seam(tokens: Sequence[Token], left: int, right: int) -> int | None:
+    """Where the second of two cues may begin a question of its own."""
+    between = range(right - 1, left, -1)
+    for tag in (Tag.STOP, Tag.PAUSE, Tag.AND):
+        for index in between:
+            token, following = tokens[index], tokens[index + 1]
+            if token.has(tag) and not (
+                tag is Tag.PAUSE and following.has(Tag.PLACE) and not following.is_han
+            ):
+                return index + (tag is not Tag.AND)
+    if tokens[left].is_han and tokens[left].has(Tag.STRONG) and tokens[right].has(Tag.STRONG):
+        return next((index + 1 for index in reversed(between) if tokens[index].has(Tag.ASK)), None)
+    return None
+
+
+def _asks_anew(first: Clause, second: Clause) -> bool:
+    if bool(first.cues(Intent.WEATHER)) != bool(second.cues(Intent.WEATHER)):
+        return not first.has(Tag.WHEN, Tag.WHICH_DAY) or bool(first.cues(Intent.TIME))
+    if not first.cues(Intent.WEATHER) and any(mention.hour is not None for mention in first.mentions):
+        return False  # "It is 3pm Paris time, what time is it in Lima?"
+    return bool((first.places and second.places) or (first.when and second.when))

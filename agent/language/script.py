@@ -1,0 +1,21 @@
+"""Which language a message is written in."""
+
+from itertools import groupby
+from typing import Literal
+
+from agent.folding import fold, is_han
+from agent.language.lexicon import load_lexicon
+from agent.language.pieces import LONGEST_TEXT
+from agent.language.tokens import tokenise
+
+
+def language_of(text: str) -> Literal["en", "zh"] | None:
+    """Names say little, so a mixed message goes by the script of its everyday words."""
+    folded = fold(text[:LONGEST_TEXT])
+    han = sum(map(is_han, folded))
+    latin = sum(is_word for is_word, _ in groupby(folded, lambda letter: "a" <= letter <= "z"))
+    if not (han and latin):
+        return "zh" if han else "en" if latin else None
+    words = [token for token in tokenise(text[:LONGEST_TEXT], load_lexicon()) if token.is_vocabulary]
+    chinese = sum(token.is_han for token in words)
+    return "en" if len(words) > 2 * chinese or (not words and latin > han) else "zh"

@@ -1,0 +1,147 @@
+"""A text as the likeliest row of known words, place names and unknown pieces.
+
+The whole row is weighed, because the longest match alone finds 明天 in 昆明天气.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from agent.folding import fold, has_han
+from agent.language.lexicon import Lexicon, Sense, Tag
+from agent.language.patterns import Scan, Slots
+from agent.language.query import Focus, Intent
+
+# Gives a name's kind (PLACE or ZONE) and its population.
+NameLookup = Callable[[str], tuple[Tag, int] | None]
+
+CITY = 100_000  # people; a name this big is taken for a place wherever it stands
+_LONGEST_NAME = {True: 10, False: 6}  # pieces, in Han and in other scripts
+_COORDINATES = re.compile(r"-?\d{1,2}\.\d+ ?°? ?[NS]?[,， ] ?-?\d{1,3}\.\d+(?: ?°? ?[EW]\b)?", re.IGNORECASE)
+GRAMMAR = (Tag.PARTICLE, Tag.ARTICLE, Tag.PERSON, Tag.ASK, Tag.NEED, Tag.AT, Tag.FOR, Tag.AND, Tag.TO)
+_NAMES = frozenset({Tag.PLACE, Tag.ZONE, Tag.UNKNOWN})
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    typed: str
+    start: int
+    end: int
+    tags: frozenset[Tag] = frozenset()
+    cue: tuple[Intent, Focus] | None = None
+    when: Slots | None = None
+    number: Decimal | None = None
+    population: int = 0
+
+    def has(self, *tags: Tag) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    @property
+    def is_han(self) -> bool:
+        return has_han(self.typed)
+
+    @property
+    def is_name(self) -> bool:
+        """A place, or a word that nothing else explains."""
+        return not self.tags.isdisjoint(_NAMES)
+
+    @property
+    def is_vocabulary(self) -> bool:
+        return not self.is_name and not self.has(Tag.NUMBER) and any(map(str.isalpha, self.typed))
+
+
+_Candidate = tuple[int, float, Token]  # where it ends, and what it costs
+
+
+def tokenise(text: str, lexicon: Lexicon, look_up: NameLookup | None = None) -> list[Token]:
+    scan = lexicon.scan(text)
+    count = len(scan.pieces)
+    words = [list(_words(text, scan, start, lexicon)) for start in range(count)]
+    best: dict[int, tuple[float, int, Token]] = {}  # by end: the cost so far, the last token and its start
+    for start in range(count):
+        so_far = best[start][0] if start else 0.0
+        candidates = [*words[start], *_numbers_and_strays(text, scan, start)]
+        if look_up:
+            candidates += _coordinates(text, scan, start)
+            candidates += _names(text, scan, start, look_up, words)
+        for end, cost, token in candidates:
+            if end not in best or so_far + cost < best[end][0]:
+                best[end] = (so_far + cost, start, token)
+    tokens = []
+    while count:
+        _, count, token = best[count]
+        tokens.append(token)
+    return tokens[::-1]
+
+
+def as_typed(text: str, tokens: Sequence[Token]) -> str:
+    return text[tokens[0].start : tokens[-1].end]
+
+
+def _token(text: str, scan: Scan, start: int, end: int, *tags: Tag) -> Token:
+    first, last = scan.pieces[start].start, scan.pieces[end - 1].end
+    return Token(text[first:last], first, last, frozenset(tags))
+
+
+def _words(text: str, scan: Scan, start: int, lexicon: Lexicon) -> Iterator[_Candidate]:
+    by_end: dict[int, Token] = {}
+    for end, sense, slots in scan.matches(lexicon.words, start):
+        by_end[end] = _with_sense(by_end.get(end) or _token(text, scan, start, end), sense, slots)
+    for end, token in by_end.items():
+        if token.tags == {Tag.COMMON} and not token.cue and token.when is None:
+            token = replace(token, tags=token.tags | {Tag.UNKNOWN})
+        yield end, 0.8 if token.has(Tag.STRONG) else 0.9 if token.when or token.has(Tag.VETO) else 1.0, token
+
+
+def _with_sense(token: Token, sense: Sense, slots: Slots) -> Token:
+    when = token.when
+    if when is None and sense.when is not None:
+        when = {**slots, **sense.when}
+        if "hour" in when and re.search(r"(?<![\d:/.-])0\d:", fold(token.typed)):
+            when = {"clock": "24h", **when}
+    return Token(token.typed, token.start, token.end, token.tags | sense.tags, token.cue or sense.cue, when)
+
+
+def _numbers_and_strays(text: str, scan: Scan, start: int) -> Iterator[_Candidate]:
+    for value, end, _ in scan.numerals[start]:
+        yield end, 1.9, replace(_token(text, scan, start, end, Tag.NUMBER), number=value)
+    if scan.pieces[start].text.isalnum():
+        yield start + 1, 3.0, _token(text, scan, start, start + 1, Tag.UNKNOWN)
+    else:
+        yield start + 1, 1.1, _token(text, scan, start, start + 1, Tag.MARK)
+
+
+def _coordinates(text: str, scan: Scan, start: int) -> Iterator[_Candidate]:
+    if match := _COORDINATES.match(text, scan.pieces[start].start):
+        end = sum(piece.start < match.end() for piece in scan.pieces)
+        yield end, 0.5, replace(_token(text, scan, start, end, Tag.PLACE), population=CITY)
+
+
+def _names(
+    text: str, scan: Scan, start: int, look_up: NameLookup, words: Sequence[Sequence[_Candidate]]
+) -> Iterator[_Candidate]:
+    """The gazetteer knows no grammar: to it "Portland or" is in Oregon."""
+
+    def is_grammar(index: int) -> bool:
+        is_code = (
+            index > start and text[pieces[index].start : pieces[index].end].isupper() and not text.isupper()
+        )
+        return not is_code and any(end == index + 1 and token.has(*GRAMMAR) for end, _, token in words[index])
+
+    pieces, first = scan.pieces, scan.pieces[start]
+    if not first.text.isalpha() or (not first.is_han and is_grammar(start)):
+        return
+    for end in range(start + 1 + first.is_han, min(start + _LONGEST_NAME[first.is_han], len(pieces)) + 1):
+        last = pieces[end - 1]
+        if last.text in ",?" or any(
+            token.has(Tag.TOPIC) for _, _, token in words[end - 1] if not last.is_han
+        ):
+            return
+        if not last.text[-1].isalnum() or (not last.is_han and is_grammar(end - 1)):
+            continue
+        if found := look_up(text[first.start : last.end]):
+            tag, population = found
+            # A village loses to two everyday words that spell its name.
+            cost = 1.2 if population >= CITY else 2.1
+            yield end, cost, replace(_token(text, scan, start, end, tag), population=population)

@@ -1,0 +1,224 @@
+"""How much of the public question sets is understood without the model.
+
+Three fifths of each set, chosen by a hash, may be looked at while the word files are tuned
+(`--misses` lists its failures). The rest is held out, and decides whether a target is met.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from statistics import mean, quantiles
+
+from agent.calculator import calculate
+from agent.errors import Unanswerable
+from agent.folding import fold
+from agent.language.periods import resolve_period
+from agent.language.query import Intent
+from agent.language.reader import Reader
+from agent.places.gazetteer import Gazetteer
+from benchmarks.table import Row, print_table
+from tests.shared_data import SHARED
+
+_MEMORY_PROBE = """
+import sys, psutil
+texts = sys.stdin.read().splitlines()
+before = psutil.Process().memory_info().rss
+from agent.language.reader import Reader
+from agent.places.gazetteer import Gazetteer
+reader = Reader(Gazetteer())
+for text in texts:
+    reader.read(text)
+print(psutil.Process().memory_info().rss - before)
+"""
+# As shares: at least, or at most where negative.
+_TARGETS = {
+    "weather questions understood": 0.85,
+    "time and date questions understood": 0.70,
+    "other requests taken for weather or time": -0.015,
+    "place and period right": 0.95,
+    "city and date right in dialogues": 0.90,
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    measure: str
+    language: str
+    is_tuning: bool
+    holds: bool
+    detail: str
+
+
+def load(name):
+    lines = (SHARED / "questions" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def is_tuning(identifier):
+    """Translations of one sentence share the last part of their ids, and so stay on one side."""
+    return zlib.crc32(identifier.rpartition(":")[2].encode()) % 5 < 3
+
+
+def overlaps(found, labelled):
+    """One holds the other, or both are absent."""
+    if not found or not labelled:
+        return not found and not labelled
+    found, labelled = ("".join(filter(str.isalnum, fold(text))) for text in (found, labelled))
+    return found in labelled or labelled in found
+
+
+def question_outcomes(reader) -> Iterator[Outcome]:
+    for row in load("questions"):
+        queries = reader.read(row["text"])
+        intents = {query.intent for query in queries}
+        taken = bool(intents & {Intent.WEATHER, Intent.TIME})
+        results = {}
+        if row["intent"] == "other":
+            results["other requests taken for weather or time"] = taken
+            loose = reader.read_loosely(row["text"])
+            results["other requests taken by the loose reading"] = any(
+                not query.expression for query in loose
+            )
+        elif row["intent"] == "calc":
+            results["calculations understood and evaluated"] = Intent.CALC in intents and evaluates(
+                queries[0]
+            )
+        else:
+            subject = "weather" if row["intent"] == "weather" else "time and date"
+            results[f"{subject} questions understood"] = row["intent"] in intents
+            if row["intent"] in intents and row["slots_labelled"]:
+                results |= slot_results(queries[0], row)
+        read = [(query.intent.value, query.places, query.when, query.origin) for query in queries]
+        detail = f"{row['text']} -> {read}, labelled {row['place']}, {row['when']}"
+        for measure, holds in results.items():
+            yield Outcome(measure, row["lang"], is_tuning(row["id"]), holds, detail)
+
+
+def slot_results(query, row):
+    """The sources leave many places and times unlabelled, so the two cases are counted apart."""
+    place = any(overlaps(name, row["place"]) for name in query.places or [None])
+    when = overlaps(query.when, row["when"])
+    results = {"place and period right, counting an unlabelled one as absent": place and when}
+    if row["place"] or row["when"]:
+        results["place and period right"] = (place or not row["place"]) and (when or not row["when"])
+    return results
+
+
+def evaluates(query):
+    try:
+        return bool(calculate(query.expression))
+    except Unanswerable:
+        return False
+
+
+def dialogue_outcomes(reader) -> Iterator[Outcome]:
+    """The person has no home, so a question without a city is followed by "Where?"."""
+    for dialogue in load("dialogues"):
+        previous = None
+        for turn in dialogue["turns"]:
+            queries = reader.read(turn["text"], previous, bool(previous and not previous.places))
+            previous = queries[-1] if queries else previous
+            if any(act.startswith(("INFORM", "REQUEST")) for act in turn["acts"]):
+                measure, holds = "city and date right in dialogues", bool(queries)
+                holds = holds and overlaps(" ".join(previous.places), turn["city"])
+                holds = holds and overlaps(previous.when, turn["date"])
+            else:
+                measure, holds = "closing turns taken for questions", bool(queries)
+            detail = f"{turn['text']} -> {queries}, labelled {turn['city']}, {turn['date']}"
+            yield Outcome(measure, dialogue["lang"], is_tuning(dialogue["id"]), holds, detail)
+
+
+def period_outcomes() -> Iterator[Outcome]:
+    for row in load("when"):
+        now, start, end = (
+            datetime.fromisoformat(row[key]).replace(tzinfo=UTC) for key in ("reference", "start", "end")
+        )
+        try:
+            period = resolve_period(row["text"], now)
+        except Unanswerable:
+            period = None
+        results = {"date expressions read": period is not None}
+        if period:
+            meets = (period.start < end and start < period.end) or start == period.start
+            results["of those, overlapping the labelled period"] = meets
+            results["of those, with the same start and end"] = (period.start, period.end) == (start, end)
+        detail = f"{row['text']} at {now:%a %F %R} -> {period and (str(period.start), str(period.end))}, labelled {start}"
+        for measure, holds in results.items():
+            yield Outcome(measure, row["lang"], is_tuning(row["text"]), holds, detail)
+
+
+def outcomes(reader):
+    return [*question_outcomes(reader), *dialogue_outcomes(reader), *period_outcomes()]
+
+
+def share_rows(results) -> Iterator[Row]:
+    def share(flags):
+        return f"{mean(flags):.1%} ({sum(flags)}/{len(flags)})" if flags else "none"
+
+    measures = dict.fromkeys([*_TARGETS, *(outcome.measure for outcome in results)])
+    for measure in measures:
+        for language in ("en", "zh"):
+            own = [
+                outcome for outcome in results if (outcome.measure, outcome.language) == (measure, language)
+            ]
+            held_out = [outcome.holds for outcome in own if not outcome.is_tuning]
+            if not held_out:
+                continue
+            value = f"{share(held_out)}; tuning part {share([one.holds for one in own if one.is_tuning])}"
+            name = f"{measure}, {language}"
+            if (target := _TARGETS.get(measure)) is None:
+                yield Row(name, value)
+            elif target > 0:
+                yield Row(name, value, f"{target:.0%} or more", mean(held_out) >= target)
+            else:
+                yield Row(name, value, f"{-target:.1%} or less", mean(held_out) <= -target)
+
+
+def cost_rows(reader) -> Iterator[Row]:
+    questions = load("questions")
+    for language in ("en", "zh"):
+        spans = []
+        for text in (row["text"] for row in questions if row["lang"] == language):
+            started = time.thread_time()
+            reader.read(text)
+            spans.append((time.thread_time() - started) * 1000)
+        value = f"mean {mean(spans):.2f} ms of CPU, 95th percentile {quantiles(spans, n=20)[-1]:.2f} ms"
+        yield Row(f"one message, warm, {language}", value, "2 ms", mean(spans) <= 2)
+    texts = "\n".join(row["text"] for row in questions)
+    probe = subprocess.run(
+        [sys.executable, "-c", _MEMORY_PROBE], input=texts, capture_output=True, encoding="utf-8", check=True
+    )
+    megabytes = int(probe.stdout) / 1e6
+    yield Row("memory added by the reader and the gazetteer", f"{megabytes:.1f} MB", "25 MB", megabytes <= 25)
+
+
+def measure() -> list[Row]:
+    if not SHARED.is_dir():
+        return [Row("understanding", "not measured: no shared/ folder beside the checkout")]
+    with closing(Gazetteer()) as gazetteer:
+        reader = Reader(gazetteer)
+        return [*share_rows(outcomes(reader)), *cost_rows(reader)]
+
+
+def print_misses():
+    with closing(Gazetteer()) as gazetteer:
+        results = [outcome for outcome in outcomes(Reader(gazetteer)) if outcome.is_tuning]
+    for outcome in sorted(results, key=lambda outcome: (outcome.measure, outcome.language)):
+        if outcome.holds == ("taken" in outcome.measure):
+            print(f"{outcome.measure}: {outcome.detail}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--misses", action="store_true", help="list the failures in the tuning part")
+    if parser.parse_args().misses:
+        print_misses()
+    else:
+        print_table(measure())
