@@ -7,6 +7,7 @@ import re
 import sqlite3
 import textwrap
 import threading
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ MAX_NOTE_BYTES = 2_000_000
 PASSAGE_LENGTH = 600
 MAX_PASSAGES = 3
 MAX_TERMS = 32
+TICK_SECONDS = 2.0  # the coarsest time stamps that a file system keeps
 
 _TERM = r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+"
 # The words that make a sentence a question say nothing about which note answers it.
@@ -47,6 +49,7 @@ class Notes:
         self._folder = folder
         self._lock = threading.Lock()
         self._closed = False
+        self._is_settled = False
         self._stamps: dict[str, _Stamp] = {}
         self._rows: dict[str, list[int | None]] = {}
         self._index = sqlite3.connect(":memory:", check_same_thread=False)
@@ -80,10 +83,21 @@ class Notes:
             ).fetchall()
         return [Passage(file, text) for file, text, score in best if score >= best[0][2] / 2]
 
+    def _is_unchanged(self) -> bool:
+        """Needs no listing, since a new or removed file changes its folder's stamp."""
+        try:
+            return self._is_settled and all(_stamp(path) == stamp for path, stamp in self._stamps.items())
+        except OSError:
+            return False
+
     def _follow_folder(self) -> None:
-        stamps = dict(_scan(str(self._folder)))
-        if stamps == self._stamps:
+        if self._is_unchanged():
             return
+        started = time.time()
+        stamps = dict(_scan(f"{self._folder}/"))
+        # A folder that changed within the last tick can change again under the same stamp.
+        newest = max((changed / 1e9 for _, changed, _ in stamps.values()), default=started)
+        self._is_settled = False
         with self._index:
             for path in [path for path, stamp in self._stamps.items() if stamps.get(path) != stamp]:
                 del self._stamps[path]
@@ -91,8 +105,9 @@ class Notes:
             for path in sorted(stamps.keys() - self._stamps.keys()):
                 if self._closed:
                     return
-                self._rows[path] = self._add(Path(path), size=stamps[path][2])
+                self._rows[path] = [] if path.endswith("/") else self._add(Path(path), size=stamps[path][2])
                 self._stamps[path] = stamps[path]
+        self._is_settled = started - newest > TICK_SECONDS
 
     def _add(self, path: Path, size: int) -> list[int | None]:
         name = path.relative_to(self._folder).as_posix().encode(errors="replace").decode()
@@ -106,22 +121,24 @@ class Notes:
         ]
 
 
-def _scan(folder: str) -> Iterator[tuple[str, _Stamp]]:
-    """Runs before every search, so it builds no Path objects."""
+def _stamp(path: str) -> _Stamp:
+    status = os.stat(path)  # noqa: PTH116 (runs for every note before every search)
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+def _scan(path: str) -> Iterator[tuple[str, _Stamp]]:
+    """A note, or a folder and all that is in it. A folder's path ends in a slash."""
     try:
-        entries = [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
-    except OSError as error:
-        log.warning("Skipped the notes in %s: %s", folder, error.strerror)
-        return
-    for entry in entries:
-        try:
+        yield path, _stamp(path)
+        for entry in list(os.scandir(path)) if path.endswith("/") else ():
+            if entry.name.startswith("."):
+                continue
             if entry.is_dir(follow_symlinks=False):
+                yield from _scan(f"{entry.path}/")
+            elif entry.name.lower().endswith(SUFFIXES) and Path(entry).is_file():
                 yield from _scan(entry.path)
-            elif entry.name.lower().endswith(SUFFIXES) and entry.is_file():
-                status = entry.stat()
-                yield entry.path, (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-        except OSError as error:
-            log.warning("Skipped the note %s: %s", entry.path, error.strerror)
+    except OSError as error:
+        log.warning("Skipped %s in the notes: %s", path, error.strerror)
 
 
 def _read(path: Path, size: int) -> str:
