@@ -123,11 +123,42 @@ def _perform(arguments: argparse.Namespace, settings: "Settings", clock: Clock) 
             from bots.terminal import chat
 
             return asyncio.run(chat(settings, clock, arguments.trace))
-        case _:
+        case "ask":
             from bots.terminal import ask
 
             text = " ".join(arguments.text) or sys.stdin.read()
             return asyncio.run(ask(settings, clock, text.strip(), arguments.chat, arguments.json))
+        case "setup":
+            from bots.operating.setup import SettingsFile, setup
+            from bots.settings import overrides, settings_file
+
+            return setup(
+                settings, SettingsFile(settings_file(os.environ, Path.cwd()), set(overrides(os.environ)))
+            )
+        case _:
+            return _tend_data(arguments, settings, clock)
+
+
+def _tend_data(arguments: argparse.Namespace, settings: "Settings", clock: Clock) -> int:
+    import asyncio
+
+    from bots.app import DATABASES
+    from bots.operating.backup import back_up, restore
+
+    if arguments.command == "doctor":
+        from bots.operating.doctor import doctor
+
+        logging.getLogger("agent").setLevel("ERROR")  # each fault is in the report, with its fix
+        return asyncio.run(doctor(settings, DATABASES, clock))
+    if arguments.command == "backup":
+        written = back_up(settings.state_dir, DATABASES, arguments.file or Path.cwd(), clock)
+        print(f"Wrote {written}. It holds people's messages, and no settings or tokens.")
+    else:
+        earlier = restore(settings.state_dir, DATABASES, arguments.file, clock)
+        print(f"Restored {arguments.file} into {settings.state_dir}.")
+        if earlier:
+            print(f"The data that it replaced is in {earlier}. Delete that folder once all is well.")
+    return 0
 
 
 def _explain(error: Exception) -> int:

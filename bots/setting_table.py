@@ -68,7 +68,7 @@ def _language(text: str) -> str:
     return str(_one_of(LANGUAGES)(re.split("[-_]", text)[0]))
 
 
-def read_token(text: str) -> str:
+def _token(text: str) -> str:
     if not re.fullmatch(r"[\w:.-]+", text, re.ASCII):
         raise ValueError("holds a space or another character that no token has; copy it again")
     return text
@@ -123,8 +123,8 @@ _WEB = _url("http", "https")
 # fmt: off
 SECTIONS: Mapping[str, tuple[Setting, ...]] = {
     "Platforms": (
-        Setting("TELEGRAM_BOT_TOKEN", read_token, "From @BotFather. Either token is enough.", is_secret=True),
-        Setting("DISCORD_BOT_TOKEN", read_token, "From the Bot page of your Discord app.", is_secret=True),
+        Setting("TELEGRAM_BOT_TOKEN", _token, "From @BotFather. Either token is enough.", is_secret=True),
+        Setting("DISCORD_BOT_TOKEN", _token, "From the Bot page of your Discord app.", is_secret=True),
         Setting("QINGYU_ALLOW", _allow_list,
                 "Who is answered: `telegram:ID,discord:ID` (people, chats or servers), or `*` for everyone.",
                 otherwise="nobody"),
@@ -176,7 +176,7 @@ SECTIONS: Mapping[str, tuple[Setting, ...]] = {
     "Operation": (
         Setting("QINGYU_STATE_DIR", str, "Where the databases live.",
                 otherwise="systemd's, else the user's data folder"),
-        Setting("QINGYU_PROXY", _url("http", "socks5"),
+        Setting("QINGYU_PROXY", _url("http", "socks5", "socks5h"),
                 "An `http://` or `socks5://` proxy for the platforms, Open-Meteo and a hosted model.",
                 is_secret=True),
         Setting("QINGYU_LOG_LEVEL", _one_of(("debug", "info", "warning", "error")),

@@ -119,6 +119,11 @@ def read_lines(path: Path) -> list[Binding]:
     return list(parse_stream(io.StringIO(_text_of(path))))
 
 
+def bare(text: str) -> str:
+    """Quotes stay on a value when they are curly, or when a tool that knows no quoting passed it on."""
+    return text.strip().strip("\"'“”‘’").strip()
+
+
 def _credential(environ: Mapping[str, str], name: str) -> Path | None:
     folder = environ.get("CREDENTIALS_DIRECTORY")
     return Path(folder, name) if folder and Path(folder, name).exists() else None
@@ -149,9 +154,7 @@ def _from_file(path: Path) -> dict[str, str]:
 
 
 def _filled(values: Mapping[str, str]) -> dict[str, str]:
-    """Quotes stay on a value when they are curly, or when `docker --env-file` or `set` passed it."""
-    bare = {name: text.strip().strip("\"'“”‘’").strip() for name, text in values.items()}
-    return {name: text for name, text in bare.items() if text}
+    return {name: bare(text) for name, text in values.items() if bare(text)}
 
 
 def _warn_of_misspellings(typed: Mapping[str, str]) -> None:
