@@ -1,12 +1,13 @@
 """Smooth shapes and text on a picture. Pillow's own shapes have jagged edges."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 from math import ceil, floor
+from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from agent.replies.chart.lettering import GRID, STROKES, font, writable
 from agent.replies.chart.scales import Point
@@ -17,7 +18,19 @@ Paint = Colour | Callable[[float], Colour]  # a function gives the colour at eac
 LEFT_ALIGNED, CENTRED, RIGHT_ALIGNED = 0.0, 0.5, 1.0
 
 _OVERSAMPLING = 4
+_FADING_FROM = 0.38  # opacity at the top
 _FIGURE_HEIGHT = 0.7  # of the font's size
+
+
+class Label(NamedTuple):
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def touches(self, left: float, top: float, right: float, bottom: float) -> bool:
+        return left < self.right and self.left < right and top < self.bottom and self.top < bottom
 
 
 class Stencil:
@@ -41,8 +54,10 @@ class Stencil:
     def line(self, points: Sequence[Point], width: float) -> None:
         """With round ends and joints."""
         self._draw.line(self._enlarged(points), 255, round(width * _OVERSAMPLING))
-        for point in points:
-            self.disc(*point, (width - 1 / _OVERSAMPLING) / 2)
+        for joint in points[1:-1]:  # a little narrow, or a curve would show each as a bump
+            self.disc(*joint, width / 2 - 1.5 / _OVERSAMPLING)
+        for end in (points[0], points[-1]):
+            self.disc(*end, (width - 1 / _OVERSAMPLING) / 2)
 
     def polygon(self, points: Sequence[Point]) -> None:
         self._draw.polygon(self._enlarged(points), 255)
@@ -58,12 +73,13 @@ class Stencil:
 class Canvas:
     def __init__(self, width: int, height: int, background: Colour) -> None:
         self.image = Image.new("RGB", (width, height), background)
-        self.written: list[tuple[str, float, float]] = []  # each text, with its x and y
+        self.labels: list[Label] = []
 
-    def paint(self, stencil: Stencil, paint: Paint, opacity: float = 1) -> None:
+    def paint(self, stencil: Stencil, paint: Paint, *, fading: bool = False) -> None:
         mask = stencil.mask()
-        if opacity < 1:
-            mask = mask.point(lambda level: level * opacity)
+        if fading:
+            opacity = Image.linear_gradient("L").point(lambda level: (255 - level) * _FADING_FROM)
+            mask = ImageChops.multiply(mask, opacity.resize(mask.size, Image.Resampling.NEAREST))
         if not callable(paint):
             self.image.paste(paint, stencil.corner, mask)
             return
@@ -79,10 +95,16 @@ class Canvas:
         stencil.line(points, width)
         self.paint(stencil, paint)
 
-    def polygon(self, points: Sequence[Point], paint: Paint, opacity: float = 1) -> None:
+    def polygon(self, points: Sequence[Point], paint: Paint, *, fading: bool = False) -> None:
         stencil = Stencil.around(points)
         stencil.polygon(points)
-        self.paint(stencil, paint, opacity)
+        self.paint(stencil, paint, fading=fading)
+
+    def dashes(self, dashes: Iterable[tuple[float, float, float, float]], colour: Colour) -> None:
+        """Rectangles, but for those that would touch a label and pass for a minus sign."""
+        for left, top, right, bottom in dashes:
+            if not any(label.touches(left - 8, top - 4, right + 8, bottom + 4) for label in self.labels):
+                self.rectangle(left, top, right, bottom, colour)
 
     def disc(self, x: float, y: float, radius: float, paint: Paint) -> None:
         self.line([(x, y)], 2 * radius, paint)
@@ -101,8 +123,9 @@ class Canvas:
         """`y` is the middle of the figures. What cannot be written is left out."""
         if not (text := writable(text)):
             return
-        self.written.append((text, x, y))
-        x -= align * text_width(text, size)
+        width, half = text_width(text, size), size * _FIGURE_HEIGHT / 2
+        x -= align * width
+        self.labels.append(Label(text, x, y - half, x + width, y + half))
         for is_stroked, characters in groupby(text, STROKES.__contains__):
             piece = "".join(characters)
             mask = _stroked(piece, size, bold) if is_stroked else _typeset(piece, size, bold)

@@ -14,8 +14,6 @@ from agent.weather.facts import WeatherFacts
 from agent.weather.forecast import Day
 from agent.weather.hours import Summary
 
-_ROOMY = 90
-
 
 def draw_days(facts: WeatherFacts, voice: Voice) -> Sheet:
     # The last day of a forecast often has no readings yet.
@@ -39,14 +37,15 @@ def draw_days(facts: WeatherFacts, voice: Voice) -> Sheet:
         _temperatures(sheet, day.summary, x, width)
         _rain(sheet, day.summary, x, width, rain)
         sheet.chance_and_wind(left, right, day.summary)
+    sheet.freezing_line()
     return sheet
 
 
 def _heading(sheet: Sheet, day: Day, voice: Voice, x: float, width: float) -> None:
     weekday = voice.short_weekday(day.date)
-    if width <= _ROOMY:
+    if width <= at.ROOMY:
         weekday = weekday[:2] if weekday.isascii() else weekday[-1]
-    size = at.NORMAL if width > _ROOMY else at.SMALL + 2
+    size = at.NORMAL if width > at.ROOMY else at.SMALL + 2
     sheet.text(weekday, x, at.DATE_Y, size + 2, at.INK, bold=True)
     sheet.text(str(day.date.day), x, at.TIME_Y, size, at.GREY)
 
@@ -55,19 +54,20 @@ def _temperatures(sheet: Sheet, summary: Summary, x: float, width: float) -> Non
     if summary.high is None:
         sheet.text(at.MISSING, x, (at.WARMEST_Y + at.COLDEST_Y) / 2, at.NORMAL, at.FAINT)
         return
-    size = at.LARGE if width > _ROOMY else at.SMALL + 1
+    size = at.LARGE if width > at.ROOMY else at.SMALL + 1
     ends = [(x, sheet.height_of(value)) for value in (summary.high, summary.low) if value is not None]
-    sheet.line(ends, 22 if width > _ROOMY else 16, sheet.warmth)
+    sheet.line(ends, 22 if width > at.ROOMY else 16, sheet.warmth)
     sheet.text(sheet.degrees(summary.high), x + 3, ends[0][1] - size, size, at.INK, bold=True)
     if summary.low is not None:
         sheet.text(sheet.degrees(summary.low), x + 3, ends[1][1] + size - 2, size - 2, at.GREY)
 
 
 def _rain(sheet: Sheet, summary: Summary, x: float, width: float, height_of: Scale) -> None:
-    size = at.NORMAL - 2 if width > _ROOMY else at.SMALL - 2
+    size = at.NORMAL - 2 if width > at.ROOMY else at.SMALL - 2
     if summary.precipitation is None:
         sheet.text(at.MISSING, x, at.RAIN_BASE - 22, size, at.FAINT)
     elif summary.precipitation:
         top, half = height_of(summary.precipitation), min(width / 3, 32)
         sheet.rain_bar(x - half, x + half, top, snowy=summary.code in codes.SNOW)
-        sheet.text(sheet.amount(summary.precipitation), x, top - 20, size, WATER)
+        amount = sheet.amount(summary.precipitation)
+        sheet.text(amount if width > at.ROOMY else amount.replace("<0", "<"), x, top - 20, size, WATER)

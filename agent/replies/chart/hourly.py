@@ -18,8 +18,9 @@ from agent.weather.series import local
 _MAX_COLUMNS = 8
 _HOURS_IN_A_COLUMN = (1, 2, 3, 4, 6, 12, 24)
 _SHADING_STEP = timedelta(minutes=5)
-_LABEL_SPACING = 76
-_FILL_BOTTOM = at.COLDEST_Y + 46
+_LABEL_SPACING = 75
+_FILL_BOTTOM = at.RAIN_TOP
+_CLOCK_CHANGE_Y = at.COLDEST_Y + 34
 
 
 def draw_hours(facts: WeatherFacts, voice: Voice) -> Sheet:
@@ -45,12 +46,15 @@ class _HourlyChart:
         self._nights()
         self._sheet.rules()
         self._dates()
+        ticks = [column[0] for column in columns]
+        self._times(ticks)
         for column in columns:
             self._column(column)
-        self._clock_changes()
         self._curve()
-        self._temperature_labels([column[0] for column in columns])
+        self._temperature_labels([*ticks, self._hours[-1]])
         self._rain()
+        self._clock_changes()
+        self._sheet.freezing_line()
         return self._sheet
 
     def _x(self, moment: datetime) -> float:
@@ -86,12 +90,19 @@ class _HourlyChart:
                     self._sheet.text(label, left, at.DATE_Y, at.NORMAL, at.INK, LEFT_ALIGNED, bold=True)
                     break
 
+    def _times(self, ticks: Sequence[Hour]) -> None:
+        last = self._hours[-1]
+        has_room = self._x(last.start) - self._x(ticks[-1].start) > at.ROOMY
+        for hour in [*ticks, last] if has_room else ticks:
+            x = self._x(hour.start)
+            self._sheet.rectangle(x - 1, at.TOP - 7, x + 1, at.TOP, at.RULE)
+            self._sheet.text(self._voice.clock(hour.start), x, at.TIME_Y, at.NORMAL - 2, at.GREY)
+
     def _column(self, hours: Sequence[Hour]) -> None:
         start, end = hours[0].start, hours[-1].end
         left, right = self._x(start), self._x(end)
         summary = summarise(hours)
-        self._sheet.rectangle(left - 1, at.TOP - 6, left + 1, at.BOTTOM, at.RULE)
-        self._sheet.text(self._voice.clock(start), left, at.TIME_Y, at.NORMAL - 2, at.GREY)
+        self._sheet.rectangle(left - 1, at.TOP, left + 1, at.BOTTOM, at.RULE)
         night = not self._forecast.is_daylight(start + (end - start) / 2)
         Icon(self._sheet, (left + right) / 2, at.ICON_Y, 72).conditions(summary.code, night=night)
         self._sheet.chance_and_wind(left, right, summary)
@@ -100,20 +111,20 @@ class _HourlyChart:
         for before, after in pairwise(self._hours):
             if shift := after.start.replace(tzinfo=None) - before.end.replace(tzinfo=None):
                 x = self._x(after.start)
-                for y in range(at.TOP, at.RAIN_BASE, 16):
-                    self._sheet.rectangle(x - 1, y, x + 1, y + 8, at.WARNING)
-                label = f"{self._voice.clock(before.end)} > {self._voice.clock(before.end + shift)}"
+                heights = range(at.ICON_Y + 44, _CLOCK_CHANGE_Y, 16)
+                self._sheet.dashes(((x - 1, y, x + 1, y + 8) for y in heights), at.GREY)
+                label = f"{self._voice.clock(before.end)} » {self._voice.clock(before.end + shift)}"
                 half = text_width(label, at.SMALL) / 2 + 8
                 x = min(max(x, at.LEFT + half), at.RIGHT - half)
-                self._sheet.rectangle(x - half, _FILL_BOTTOM - 24, x + half, _FILL_BOTTOM + 10, at.WARNING)
-                self._sheet.text(label, x, _FILL_BOTTOM - 7, at.SMALL, at.PAPER)
+                self._sheet.rectangle(x - half, _CLOCK_CHANGE_Y - 17, x + half, _CLOCK_CHANGE_Y + 17, at.GREY)
+                self._sheet.text(label, x, _CLOCK_CHANGE_Y, at.SMALL, at.PAPER)
 
     def _curve(self) -> None:
         for stretch in spells(self._readings, lambda hour: hour.temperature is not None):
             curve = smooth([self._point(hour) for hour in stretch.hours])
             under = [*curve, (curve[-1][0], _FILL_BOTTOM), (curve[0][0], _FILL_BOTTOM)]
-            self._sheet.polygon(under, self._sheet.warmth, opacity=0.16)
-            self._sheet.line(curve, 7, self._sheet.warmth)
+            self._sheet.polygon(under, self._sheet.warmth, fading=True)
+            self._sheet.line(curve, 7 if len(curve) > 1 else 14, self._sheet.warmth)
 
     def _point(self, hour: Hour) -> tuple[float, float]:
         assert hour.temperature is not None
@@ -122,9 +133,8 @@ class _HourlyChart:
     def _temperature_labels(self, ticks: Sequence[Hour]) -> None:
         """The high and the low first, then the hours on the axis that there is room for."""
         known = [hour for hour in (*ticks, *self._hours) if hour.temperature is not None]
-        by_warmth = sorted(known, key=lambda hour: hour.temperature or 0)
-        high = max(known, key=lambda hour: hour.temperature or 0)
-        wanted = [high, by_warmth[0], *(hour for hour in ticks if hour.temperature is not None)]
+        high, low = (extreme(known, key=lambda hour: hour.temperature or 0) for extreme in (max, min))
+        wanted = [high, low, *(hour for hour in ticks if hour.temperature is not None)]
         for hour in self._spaced(wanted):
             assert hour.temperature is not None
             x, y = self._point(hour)

@@ -29,7 +29,7 @@ STROKES: dict[str, tuple[tuple[float, ...], ...]] = {
 GRID = 20
 
 _WITHOUT_DECOMPOSITION = str.maketrans(
-    dict(zip("øØłŁđĐðıħĦ‘’ʻʼ–", "oOlLdDdihH''''-", strict=True))
+    dict(zip("øØłŁđĐðıħĦʻʼ–", "oOlLdDdihH''-", strict=True))
     | {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "þ": "th", "Þ": "Th"}
 )
 
@@ -44,7 +44,7 @@ def font(size: int) -> ImageFont.FreeTypeFont:
 
 def writable(text: str) -> str:
     """The text with its accents dropped, or nothing if some of it would still be an empty box."""
-    decomposed = unicodedata.normalize("NFKD", text).translate(_WITHOUT_DECOMPOSITION)
+    decomposed = unicodedata.normalize("NFD", text).translate(_WITHOUT_DECOMPOSITION)
     plain = "".join(character for character in decomposed if not unicodedata.combining(character))
     return plain if all(character in STROKES or _has_glyph(character) for character in plain) else ""
 

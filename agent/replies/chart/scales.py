@@ -11,7 +11,7 @@ SMALLEST_SPAN = 6  # °C
 HEAVY_HOUR = 4  # mm
 HEAVY_DAY = 15  # mm
 
-_CURVE_STEPS = 8
+_CURVE_STEPS = 5
 
 
 @dataclass(frozen=True)

@@ -20,13 +20,14 @@ TITLE_Y, DATE_Y, TIME_Y, TOP, ICON_Y = 50, 112, 152, 176, 222
 WARMEST_Y, COLDEST_Y = 322, 450
 RAIN_TOP, RAIN_BASE, CHANCE_Y, WIND_Y, BOTTOM, CREDIT_Y = 546, 622, 654, 714, 748, 780
 LARGE, NORMAL, SMALL = 36, 30, 26
+ROOMY = 90  # a narrower column gets smaller type and shorter labels
 
 PAPER = (255, 255, 255)
 SHADE = (234, 238, 249)
 RULE = (216, 222, 234)
 INK = (28, 37, 56)
 GREY = (96, 108, 130)
-FAINT = (150, 160, 178)
+FAINT = (136, 147, 167)
 RAIN = (84, 157, 240)
 SNOW = (150, 205, 232)
 WARNING = (208, 74, 32)
@@ -70,13 +71,15 @@ class Sheet(Canvas):
         self.text(f"{fetched:%Y-%m-%d %H:%M}", RIGHT, CREDIT_Y, SMALL, colour, RIGHT_ALIGNED)
 
     def rules(self) -> None:
-        """Drawn over any shading. The dashed one marks freezing."""
+        """To be drawn over any shading."""
         for y in (TOP, RAIN_BASE, (CHANCE_Y + WIND_Y) / 2, BOTTOM):
             self.rectangle(LEFT, y, RIGHT, y + 2, RULE)
-        y = self.height_of(0)
-        if WARMEST_Y - NORMAL <= y <= COLDEST_Y + NORMAL:
-            for x in range(LEFT, RIGHT - 10, 20):
-                self.rectangle(x, y - 1, x + 10, y + 1, ICE)
+
+    def freezing_line(self) -> None:
+        """To be drawn after the labels."""
+        y = self.height_of(thresholds.FROST)
+        if WARMEST_Y - 10 <= y <= COLDEST_Y + 10:
+            self.dashes(((x, y - 1, x + 10, y + 1) for x in range(LEFT, RIGHT - 10, 20)), ICE)
 
     def degrees(self, celsius: float) -> str:
         return f"{units.whole(units.degrees(celsius, self._voice.units))}°"
@@ -88,7 +91,7 @@ class Sheet(Canvas):
         self.rectangle(left, min(top, RAIN_BASE - 4), right, RAIN_BASE, SNOW if snowy else RAIN)
 
     def chance_and_wind(self, left: float, right: float, summary: Summary) -> None:
-        x, roomy = (left + right) / 2, right - left > 90
+        x, roomy = (left + right) / 2, right - left > ROOMY
         size = NORMAL if roomy else SMALL
         if summary.chance is None:
             self.text(MISSING, x, CHANCE_Y, size, FAINT)
@@ -103,22 +106,21 @@ class Sheet(Canvas):
         speed = str(units.whole(units.speed(summary.wind, self._voice.units)))
         strong = max(summary.wind, summary.gusts or 0) >= thresholds.WIND
         colour = WARNING if strong else GREY
-        if summary.direction is not None and speed != "0":
-            if roomy:
-                Icon(self, x - text_width(speed, size) / 2 - 3, WIND_Y, 28).arrow(summary.direction, colour)
-                self.text(speed, x + 17, WIND_Y, size, colour, bold=strong)
-            else:
-                Icon(self, x, WIND_Y - 14, 21).arrow(summary.direction, colour)
-                self.text(speed, x, WIND_Y + 16, size, colour, bold=strong)
-        else:
+        if summary.direction is None or speed == "0":
             self.text(speed, x, WIND_Y, size, colour, bold=strong)
+        elif roomy:
+            Icon(self, x - text_width(speed, size) / 2 - 3, WIND_Y, 28).arrow(summary.direction, colour)
+            self.text(speed, x + 17, WIND_Y, size, colour, bold=strong)
+        else:
+            Icon(self, x, WIND_Y - 14, 21).arrow(summary.direction, colour)
+            self.text(speed, x, WIND_Y + 16, size, colour, bold=strong)
 
     def _title(self, facts: WeatherFacts) -> None:
         place = facts.place
         name = writable(place.name.en) or f"{place.latitude:.2f}, {place.longitude:.2f}"
         size = 46
         while text_width(name, size) > RIGHT - MARGIN:
-            name = name.removesuffix("...")[:-1] + "..."
+            name = name.removesuffix("…")[:-1] + "…"
         self.text(name, MARGIN, TITLE_Y, size, INK, LEFT_ALIGNED, bold=True)
         x = MARGIN + text_width(name, size) + 20
         around = [
