@@ -135,6 +135,9 @@ class Dispatcher:
         if self._access.follow(old.key, new.key):
             logger.warning("%s is now %s. It stays admitted through its old id.", old.key, new.key)
             await self._mailbox.record_move(old.key, new.key)
+        # The move would wait for a slow turn in the old chat, and the channel's polling with it.
+        for entry in self.open_entries(old):
+            self._turns.interrupt(entry)
         with storing():
             await self._responder.move_chat(old, new)
         moved = self.open_entries(old)

@@ -149,12 +149,7 @@ class Mailbox:
     async def scrub(self) -> None:
         """Leave no trace in the files of what the rows held before."""
         with storing():
-            await asyncio.get_running_loop().run_in_executor(self._writer, self._scrub)
-
-    def _scrub(self) -> None:
-        # Despite secure_delete, a page that was split keeps copies of its rows in its unused space.
-        self._connection.execute("VACUUM")
-        scrub(self._connection)
+            await asyncio.get_running_loop().run_in_executor(self._writer, scrub, self._connection)
 
     def _write(self, statements: Sequence[Statement]) -> asyncio.Future[list[bool]]:
         future = asyncio.get_running_loop().create_future()

@@ -30,10 +30,16 @@ class Turns:
         self._mailbox = mailbox
         self._responder = responder
         self._access = access
+        self._running: dict[Entry, asyncio.Timeout] = {}
         self._last_try = asyncio.Lock()
 
     def notice(self, notice: Notice, incoming: Incoming) -> Reply:
         return replace(self._responder.notice(notice, incoming), outcome=notice.value)
+
+    def interrupt(self, entry: Entry) -> None:
+        """If its turn is running, have it start again."""
+        if scope := self._running.pop(entry, None):
+            scope.reschedule(0)
 
     async def answer(self, entry: Entry, channel: Channel) -> Reply:
         """Raises the channel's errors or NotStored; after any other, TryLater."""
@@ -61,8 +67,21 @@ class Turns:
         if not incoming.sender.is_admin and self._responder.needs_admin(incoming):
             sender = replace(incoming.sender, is_admin=await channel.is_admin(entry))
             incoming = replace(incoming, sender=sender)
-        async with channel.answering(entry) as preview:
+        async with self._interruptible(entry), channel.answering(entry) as preview:
             return await self._responder.handle(incoming, preview)
+
+    @asynccontextmanager
+    async def _interruptible(self, entry: Entry) -> AsyncIterator[None]:
+        scope = self._running[entry] = asyncio.timeout(None)
+        try:
+            async with scope:
+                yield
+        except TimeoutError:
+            if scope.expired():
+                raise TryLater from None
+            raise
+        finally:
+            self._running.pop(entry, None)
 
     @asynccontextmanager
     async def _on_probation(self, entry: Entry) -> AsyncIterator[None]:

@@ -121,9 +121,10 @@ async def test_being_blocked_ends_subscriptions(office, telegram):
 async def test_a_group_keeps_its_order_and_its_admission_as_a_supergroup(office, telegram):
     release = office.responder.hold("before")
     telegram.say("/weather before", GROUP)
-    telegram.upgrade(GROUP, SUPERGROUP)
-    telegram.say("/weather after", SUPERGROUP)
     async with office.running(allow=[f"telegram:{GROUP}"]):
+        await eventually(lambda: office.responder.handled)
+        telegram.upgrade(GROUP, SUPERGROUP)
+        telegram.say("/weather after", SUPERGROUP)
         await eventually(lambda: not telegram.updates)
         release.set()
         await office.settled()
@@ -139,6 +140,8 @@ async def test_a_group_keeps_its_order_and_its_admission_as_a_supergroup(office,
         f"stranger telegram:{ANN}",
     ]
     assert telegram.sent[0].reply_to is None
+    turns_of_before = [incoming.chat.id for incoming in office.responder.handled if incoming.text == "before"]
+    assert (turns_of_before[0], turns_of_before[-1]) == (str(GROUP), str(SUPERGROUP))
 
 
 async def test_a_move_that_was_missed_is_learnt_from_a_send(office, telegram):
