@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from agent.language.query import Focus
 from agent.period import DayPart, Grain, Period
@@ -14,7 +14,7 @@ from agent.weather.air import Air
 from agent.weather.forecast import DAY, Day, Forecast, hour_before, midnight
 from agent.weather.hours import Hour, Summary, filled, summarise
 from agent.weather.series import HOUR
-from agent.weather.spans import dates_of
+from agent.weather.spans import dates_of, span_for, whole_days, within
 
 _PART_HOURS = {
     DayPart.SMALL_HOURS: (0, 6),
@@ -46,9 +46,32 @@ class WeatherFacts:
     is_cut: bool = False  # more was asked for than there is data for
     age: timedelta | None = None  # set when this is older data, served in an outage
 
+    @classmethod
+    def gather(
+        cls,
+        place: Place,
+        focus: Focus,
+        now: datetime,
+        asked: Period,
+        forecast: Forecast,
+        air: Air | None = None,
+        window_hours: int | None = None,
+        age: timedelta | None = None,
+    ) -> Self:
+        """Raises OutOfRange."""
+        dates = (air or forecast).dates
+        span = span_for(asked, focus, now, forecast, window_hours)
+        period = within(span, dates[0], dates[-1])
+        is_cut = period is not span and span is asked
+        return cls(place, focus, now, asked, period, forecast, air, window_hours, is_cut, age)
+
     @property
     def is_instant(self) -> bool:
         return self.period.grain in (Grain.NOW, Grain.MOMENT)
+
+    @property
+    def is_whole_days(self) -> bool:
+        return self.period.grain in (Grain.DAY, Grain.DAYS) and not self.period.part
 
     @property
     def is_under_way(self) -> bool:
@@ -108,13 +131,16 @@ class WeatherFacts:
     def summary_ahead(self) -> Summary:
         return self.summary if self.ahead == self.hours else self._summarise(self.ahead)
 
-    def over(self, period: Period) -> "WeatherFacts":
-        """The same forecast, seen over another period."""
-        return replace(self, period=period)
+    def on(self, day: date) -> Self:
+        """The same forecast, seen over one whole day."""
+        return replace(self, period=whole_days(day, 1, self.now))
+
+    def at_present(self) -> Self:
+        return replace(self, period=Period(self.now, self.now, Grain.NOW))
 
     def _summarise(self, hours: tuple[Hour, ...]) -> Summary:
         summary = summarise(hours)
-        if self.period.grain in (Grain.DAY, Grain.DAYS) and not self.period.part and self.forecast.daily:
+        if self.is_whole_days and self.forecast.daily:
             return filled(summary, _combined([day.summary for day in self.days]))
         return summary
 

@@ -13,7 +13,7 @@ from agent.weather.air import Air
 from agent.weather.facts import WeatherFacts
 from agent.weather.forecast import DAY, Forecast
 from agent.weather.open_meteo import AIR_DAYS, FORECAST_DAYS, PAST_DAYS, OpenMeteo
-from agent.weather.spans import span_for, whole_days, within
+from agent.weather.spans import whole_days, within
 
 Data = TypeVar("Data", Forecast, Air)
 
@@ -34,14 +34,10 @@ class Weather:
         air = None
         if focus is Focus.AIR:
             air, age = await self._fresh_or_older(place, source.air, source.older_air)
-            forecast, dates = Forecast(air.zone, air.fetched), air.dates
+            forecast = Forecast(air.zone, air.fetched)
         else:
             forecast, age = await self._fresh_or_older(place, source.forecast, source.older_forecast)
-            dates = forecast.dates
-        span = span_for(period, focus, now, forecast, hours)
-        covered = within(span, dates[0], dates[-1])
-        is_cut = covered != span and span is period
-        return WeatherFacts(place, focus, now, period, covered, forecast, air, hours, is_cut, age)
+        return WeatherFacts.gather(place, focus, now, period, forecast, air, hours, age)
 
     async def briefing_facts(self, place: Place) -> WeatherFacts:
         """Today, from the background forecast. When that cannot be had, older data will do."""

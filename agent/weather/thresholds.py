@@ -13,7 +13,7 @@ COOL = 16  # °C felt, at or below: a jacket
 WARM = 26  # °C felt
 HOT = 30  # °C felt
 HEAT = 35  # °C that is worth a warning
-BIG_CHANGE = 5  # °C between the highs or lows of two days
+BIG_CHANGE = 5  # °C between the highs of two days
 
 BREEZE = 20  # km/h, sustained
 WINDY = 40  # km/h, gusts

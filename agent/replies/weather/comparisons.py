@@ -1,0 +1,185 @@
+"""Places against each other, the days of a period, and a day against the one before."""
+
+from collections.abc import Mapping, Sequence
+
+from agent.chat import Card
+from agent.language.query import Focus
+from agent.period import Grain
+from agent.replies import units
+from agent.replies.voice import Voice, translatable
+from agent.replies.weather import layout, overview, readings, wet
+from agent.replies.weather.sentences import Answer, cannot_tell, line, stated, together
+from agent.replies.weather.timing import around, dated, day_name, when
+from agent.weather.facts import WeatherFacts
+from agent.weather.forecast import DAY
+from agent.weather.hours import Summary
+from agent.weather.ranking import RANKED_AS, measure, ranked
+from agent.weather.spans import RANKING
+
+# Of two, of more, and of several that share first place.
+_WINS = {
+    Focus.WARMEST: (
+        translatable("{winner} is warmer"), translatable("{winner} is the warmest"),
+        translatable("{winner} are the warmest"),
+    ),
+    Focus.COLDEST: (
+        translatable("{winner} is colder"), translatable("{winner} is the coldest"),
+        translatable("{winner} are the coldest"),
+    ),
+    Focus.DRIEST: (
+        translatable("{winner} is drier"), translatable("{winner} is the driest"),
+        translatable("{winner} are the driest"),
+    ),
+    Focus.WETTEST: (
+        translatable("{winner} is wetter"), translatable("{winner} is the wettest"),
+        translatable("{winner} are the wettest"),
+    ),
+}  # fmt: skip
+_BY_RAIN = (Focus.DRIEST, Focus.WETTEST)
+_NOTICEABLE = 2  # printed degrees
+
+
+def comparison_card(group: Sequence[WeatherFacts], voice: Voice) -> Card:
+    """Several places, each on its own date, or several times at one place."""
+    ranking = RANKED_AS[group[0].focus]
+    group = [_comparable(facts, ranking) for facts in group]
+    labels = _labels(group, voice)
+    times = {when(facts, voice) for facts in group}
+    summaries = {
+        label: facts.summary_ahead if ranking in _BY_RAIN else facts.summary
+        for label, facts in zip(labels, group, strict=True)
+    }
+    headline = _verdict(summaries, ranking, voice, times.pop() if len(times) == 1 else "")
+    is_one_place = len({facts.place for facts in group}) == 1
+    lines = []
+    for facts, summary in zip(group, summaries.values(), strict=True):
+        is_dark = readings.in_the_dark(facts.hours, facts)
+        if is_one_place:
+            lines.append(layout.row(dated(facts, voice), summary, voice, is_dark=is_dark))
+            continue
+        figures = layout.row("", summary, voice, is_dark=is_dark)
+        lines += [layout.title(facts, voice, ""), line(figures, readings.feels_like(summary, voice))]
+    lines += dict.fromkeys(caveat for facts in group for caveat in layout.caveats(facts, voice))
+    return layout.card(
+        headline, layout.place_name(group[0].place, voice) if is_one_place else "", lines, voice
+    )
+
+
+def extreme(facts: WeatherFacts, voice: Voice) -> Answer:
+    """The day of a period, or the hour of a day."""
+    if facts.period.grain is Grain.DAYS and len(facts.days) > 1:
+        days = {day_name(day.date, facts, voice): day.summary for day in facts.days}
+        return Answer(_verdict(days, facts.focus, voice, when(facts, voice), cites_runner_up=False))
+    if facts.focus in _BY_RAIN:
+        return wet.rain(facts, voice)
+    value = measure(facts.summary, facts.focus)
+    hour = next((hour for hour in facts.hours if hour.temperature == value), None)
+    if value is None or hour is None or facts.is_instant:
+        return overview.temperature(facts, voice)
+    is_warm = facts.focus is Focus.WARMEST
+    message = (
+        translatable("{when} it is warmest {times}")
+        if is_warm
+        else translatable("{when} it is coldest {times}")
+    )
+    verdict = voice.say(message, when=when(facts, voice), times=around(hour.start, facts, voice))
+    return Answer(stated(voice, verdict, units.temperature(value, voice)))
+
+
+def versus_day_before(facts: WeatherFacts, voice: Voice) -> Answer:
+    day = facts.period.start.date()
+    later, earlier = facts.on(day), facts.on(day - DAY)
+    high, high_before = later.summary.high, earlier.summary.high
+    if high is None or high_before is None:
+        return Answer(cannot_tell(voice, when(later if high is None else earlier, voice)))
+    gap = units.temperature_gap(high, high_before, voice)
+    if abs(gap) < _NOTICEABLE:
+        message = translatable("{day} is about as warm as {day_before}")
+    elif gap > 0:
+        message = translatable("{day} is {gap} warmer than {day_before}")
+    else:
+        message = translatable("{day} is {gap} colder than {day_before}")
+    name, name_before = day_name(day, facts, voice), day_name(day - DAY, facts, voice)
+    verdict = voice.say(
+        message, day=name, day_before=name_before, gap=f"{abs(gap)}{units.degree_unit(voice.units)}"
+    )
+    figure = _figure(later.summary, Focus.WARMEST, voice)
+    reason = _against(figure, units.temperature(high_before, voice), name_before, voice)
+    before = layout.row(line(name_before, voice.day(day - DAY)), earlier.summary, voice)
+    return Answer(stated(voice, verdict, reason), later, (before,))
+
+
+def _comparable(facts: WeatherFacts, ranking: Focus) -> WeatherFacts:
+    """With no time given, places are compared as they are now, or by today's rain."""
+    if facts.asked.grain is not Grain.NOW or facts.focus not in RANKING:
+        return facts
+    return facts.on(facts.now.date()) if ranking in _BY_RAIN else facts.at_present()
+
+
+def _labels(group: Sequence[WeatherFacts], voice: Voice) -> list[str]:
+    """The shortest names that tell them apart."""
+
+    def time(facts: WeatherFacts) -> str:
+        is_day = facts.period.grain is Grain.DAY
+        return day_name(facts.period.start.date(), facts, voice) if is_day else when(facts, voice)
+
+    choices = (
+        [voice.name(facts.place.stands_for or facts.place.name) for facts in group],
+        [voice.place(facts.place) for facts in group],
+        [time(facts) for facts in group],
+    )
+    full = [line(voice.place(facts.place), dated(facts, voice), facts.place.reference) for facts in group]
+    mixed = [f"{name} {time}" for name, time in zip(choices[0], choices[2], strict=True)]
+    if len({facts.place for facts in group}) not in (1, len(group)):
+        choices = (mixed, mixed, mixed)
+    return next((labels for labels in choices if len(set(labels)) == len(group)), full)
+
+
+def _verdict(
+    entries: Mapping[str, Summary], ranking: Focus, voice: Voice, time: str, *, cites_runner_up: bool = True
+) -> str:
+    order = ranked(entries, ranking)
+    if len(order) < 2:
+        return cannot_tell(voice, time)
+    figures = {label: _figure(entries[label], ranking, voice) for label in order}
+    best = figures[order[0]]
+    winners = [label for label in entries if figures.get(label) == best]
+    if ranking in _BY_RAIN and not any(entries[label].precipitation for label in order):
+        chances = Summary(chance=max((entries[label].chance or 0) for label in order) or None)
+        verdict = voice.say("no rain {when}", when=time).strip()
+        return stated(voice, verdict, readings.chance(chances, voice) and _at_most(chances, voice))
+    if len(winners) == len(order):
+        return stated(voice, voice.say("nothing to choose between them {when}", when=time).strip(), best)
+    message = _WINS[ranking][2 if len(winners) > 1 else len(order) > 2]
+    verdict = voice.say(message, winner=together(voice, winners))
+    verdict = voice.say("{verdict} {when}", verdict=verdict, when=time).strip()
+    runner_up = order[len(winners)]
+    if not cites_runner_up:
+        return stated(voice, verdict, best)
+    return stated(voice, verdict, _against(best, _bare(entries[runner_up], ranking, voice), runner_up, voice))
+
+
+def _at_most(summary: Summary, voice: Voice) -> str:
+    return voice.say("the chance is at most {percent}", percent=units.percent(summary.chance or 0))
+
+
+def _against(figure: str, other: str, label: str, voice: Voice) -> str:
+    return voice.say("{figure}, against {other} for {label}", figure=figure, other=other, label=label)
+
+
+def _bare(summary: Summary, ranking: Focus, voice: Voice) -> str:
+    if ranking in _BY_RAIN:
+        return readings.amount(summary, voice) or readings.chance(summary, voice) or voice.say("no rain")
+    return units.temperature(measure(summary, ranking) or 0, voice)
+
+
+def _figure(summary: Summary, ranking: Focus, voice: Voice) -> str:
+    if ranking in _BY_RAIN:
+        return readings.precipitation(summary, voice) or voice.say("no rain")
+    bare = _bare(summary, ranking, voice)
+    if summary.low == summary.high:
+        return bare
+    message = (
+        translatable("high {temperature}") if ranking is Focus.WARMEST else translatable("low {temperature}")
+    )
+    return voice.say(message, temperature=bare)

@@ -1,0 +1,171 @@
+"""Readings as phrases. Each is None when its reading is missing, so that a line leaves it out."""
+
+from collections.abc import Callable, Sequence
+from statistics import mode
+
+from agent.replies import units
+from agent.replies.voice import Voice, translatable
+from agent.replies.weather.sentences import clauses
+from agent.replies.weather.timing import around, spell_times
+from agent.weather import codes, thresholds
+from agent.weather.facts import WeatherFacts
+from agent.weather.hours import Hour, Summary, spells, worst_code
+
+_CONDITIONS = {
+    0: ("☀️", translatable("sunny")),
+    1: ("🌤", translatable("mostly sunny")),
+    2: ("⛅", translatable("partly cloudy")),
+    3: ("☁️", translatable("overcast")),
+    45: ("🌫", translatable("fog")),
+    48: ("🌫", translatable("freezing fog")),
+    51: ("🌦", translatable("light drizzle")),
+    53: ("🌧", translatable("drizzle")),
+    55: ("🌧", translatable("dense drizzle")),
+    56: ("🧊", translatable("light freezing drizzle")),
+    57: ("🧊", translatable("dense freezing drizzle")),
+    61: ("🌧", translatable("light rain")),
+    63: ("🌧", translatable("moderate rain")),
+    65: ("🌧", translatable("heavy rain")),
+    66: ("🧊", translatable("light freezing rain")),
+    67: ("🧊", translatable("heavy freezing rain")),
+    71: ("🌨", translatable("light snow")),
+    73: ("🌨", translatable("moderate snow")),
+    75: ("❄️", translatable("heavy snow")),
+    77: ("🌨", translatable("snow grains")),
+    80: ("🌦", translatable("light showers")),
+    81: ("🌧", translatable("showers")),
+    82: ("🌧", translatable("violent showers")),
+    85: ("🌨", translatable("light snow showers")),
+    86: ("❄️", translatable("heavy snow showers")),
+    95: ("⛈", translatable("thunderstorms")),
+    # The server also gives 96 to any very likely thunderstorm, with or without hail.
+    96: ("⛈", translatable("strong thunderstorms")),
+    99: ("⛈", translatable("thunderstorms with heavy hail")),
+}
+_BY_NIGHT = {
+    0: ("🌙", translatable("clear")),
+    1: ("🌙", translatable("mostly clear")),
+    2: ("☁️", _CONDITIONS[2][1]),
+}
+_WINDS = (
+    translatable("N wind"), translatable("NE wind"), translatable("E wind"), translatable("SE wind"),
+    translatable("S wind"), translatable("SW wind"), translatable("W wind"), translatable("NW wind"),
+)  # fmt: skip
+_WORTH_SINGLING_OUT = codes.SEVERITY[81]
+
+
+def _look(code: int | None, is_dark: bool) -> tuple[str, str] | None:
+    return None if code is None else (is_dark and _BY_NIGHT.get(code)) or _CONDITIONS.get(code)
+
+
+def icon(code: int | None, is_dark: bool = False) -> str:
+    look = _look(code, is_dark)
+    return look[0] if look else ""
+
+
+def condition(code: int | None, voice: Voice, is_dark: bool = False) -> str | None:
+    look = _look(code, is_dark)
+    return voice.say(look[1]) if look else None
+
+
+def in_the_dark(hours: Sequence[Hour], facts: WeatherFacts) -> bool:
+    """Whether a clear sky over these hours is mostly not a sunny one."""
+    if len(hours) > 14:
+        sun = facts.forecast.suns.get(hours[len(hours) // 2].start.date())
+        return sun is not None and sun.never_rises
+    lit = sum(facts.forecast.is_daylight(hour.start) for hour in hours)
+    return 3 * lit < len(hours)
+
+
+def temperatures(summary: Summary, voice: Voice) -> str | None:
+    return _range(summary.low, summary.high, voice)
+
+
+def feels_like(summary: Summary, voice: Voice) -> str | None:
+    felt = _range(summary.feels_low, summary.feels_high, voice)
+    return felt and voice.say("feels like {felt}", felt=felt)
+
+
+def humidity(summary: Summary, voice: Voice) -> str | None:
+    if summary.humidity is None:
+        return None
+    return voice.say("humidity {percent}", percent=units.percent(summary.humidity))
+
+
+def wind(summary: Summary, voice: Voice) -> str | None:
+    if summary.wind is None:
+        return None
+    name = translatable("wind") if summary.direction is None else _WINDS[round(summary.direction / 45) % 8]
+    return f"{voice.say(name)} {units.wind_speed(summary.wind, voice)}"
+
+
+def gusts(summary: Summary, voice: Voice, at_least: float = thresholds.WINDY) -> str | None:
+    if summary.gusts is None or summary.gusts < at_least:
+        return None
+    return voice.say("gusts {speed}", speed=units.wind_speed(summary.gusts, voice))
+
+
+def chance(summary: Summary, voice: Voice) -> str | None:
+    if summary.chance is None:
+        return None
+    percent = units.percent(summary.chance)
+    if summary.low is not None and summary.low <= thresholds.FROST:
+        return voice.say("{percent} chance of rain or snow", percent=percent)
+    return voice.say("{percent} chance of rain", percent=percent)
+
+
+def amount(summary: Summary, voice: Voice) -> str | None:
+    """As in "6 mm (80%)"; None when nothing falls."""
+    if not summary.precipitation:
+        return None
+    fallen = units.rainfall(summary.precipitation, voice)
+    if summary.chance is None:
+        return fallen
+    return voice.say("{amount} ({percent})", amount=fallen, percent=units.percent(summary.chance))
+
+
+def precipitation(summary: Summary, voice: Voice) -> str | None:
+    fallen = amount(summary, voice)
+    if not fallen:
+        is_dry = summary.precipitation == 0 and summary.code not in codes.WET
+        return chance(summary, voice) or (voice.say("no rain") if is_dry else None)
+    if summary.snowfall or summary.code in codes.SNOW:
+        return clauses(voice, voice.say("precipitation {amount}", amount=fallen), snowfall(summary, voice))
+    return voice.say("rain {amount}", amount=fallen)
+
+
+def snowfall(summary: Summary, voice: Voice) -> str | None:
+    if not summary.snowfall:
+        return None
+    return voice.say("{amount} of snow", amount=units.snowfall(summary.snowfall, voice))
+
+
+def falling(
+    hours: Sequence[Hour],
+    facts: WeatherFacts,
+    voice: Voice,
+    holds: Callable[[Hour], bool] = lambda h: h.is_wet,
+) -> str | None:
+    """As in "light rain 09:00–17:00, with heavy rain around 14:00": one bad hour does not name them all."""
+    found = spells(hours, holds)
+    if not found:
+        return None
+    chosen = [hour for spell in found for hour in spell.hours]
+    named = [hour.code for hour in chosen if hour.code in _CONDITIONS and hour.code not in codes.SKY]
+    usual, worst = mode(named) if named else None, worst_code(chosen)
+    kind = condition(usual, voice) or (voice.say("snow") if chosen[0].is_snowy else voice.say("rain"))
+    if facts.is_instant:
+        return kind
+    text = voice.say("{kind} {times}", kind=kind, times=spell_times(found, facts, voice))
+    if worst is None or worst == usual or codes.SEVERITY[worst] < _WORTH_SINGLING_OUT:
+        return text
+    peak = around(next(hour.start for hour in chosen if hour.code == worst), facts, voice)
+    return clauses(voice, text, voice.say("with {kind} {times}", kind=condition(worst, voice), times=peak))
+
+
+def _range(low: float | None, high: float | None, voice: Voice) -> str | None:
+    if low is not None and high is not None:
+        return units.temperature_range(low, high, voice)
+    if high is not None:
+        return voice.say("high {temperature}", temperature=units.temperature(high, voice))
+    return None if low is None else voice.say("low {temperature}", temperature=units.temperature(low, voice))

@@ -1,0 +1,148 @@
+"""First lines about rain and snow: whether, from when and until when."""
+
+from agent.period import Grain
+from agent.replies.voice import Voice, translatable
+from agent.replies.weather import readings
+from agent.replies.weather.sentences import Answer, cannot_tell, clauses, sentences, stated
+from agent.replies.weather.timing import day_around, when, when_ahead
+from agent.weather import advice, codes
+from agent.weather.advice import Verdict
+from agent.weather.facts import WeatherFacts
+from agent.weather.forecast import DAY, HOUR
+from agent.weather.hours import Hour, Spell, spells, summarise
+from agent.weather.spans import WEEK
+
+_SOON_AGAIN = 6 * HOUR
+
+
+def umbrella(facts: WeatherFacts, voice: Voice) -> Answer:
+    verdicts = {
+        Verdict.YES: translatable("take an umbrella {when}"),
+        Verdict.MAYBE: translatable("an umbrella may come in handy {when}"),
+        Verdict.NO: translatable("no umbrella needed {when}"),
+    }
+    return _whether(advice.umbrella(facts), verdicts, facts, voice)
+
+
+def rain(facts: WeatherFacts, voice: Voice) -> Answer:
+    verdicts = {
+        Verdict.YES: translatable("rain {when}"),
+        Verdict.MAYBE: translatable("a chance of rain {when}"),
+        Verdict.NO: translatable("no rain {when}"),
+    }
+    verdict = advice.umbrella(facts)
+    wet = [hour for hour in facts.ahead if hour.is_wet]
+    if all(hour.is_snowy for hour in wet) and advice.snow(facts) is Verdict.YES:
+        verdicts |= dict.fromkeys((Verdict.YES, Verdict.MAYBE), translatable("snow rather than rain {when}"))
+    elif not wet and not facts.summary_ahead.precipitation and facts.summary_ahead.code not in codes.WET:
+        verdicts[Verdict.YES] = translatable("rain is likely {when}")
+    answer = _whether(verdict, verdicts, facts, voice)
+    # With no time given, the question may have been whether it is raining.
+    if facts.asked.grain is not Grain.NOW or verdict in (Verdict.NO, Verdict.UNKNOWN) or not facts.current:
+        return answer
+    if not advice.is_wet_now(facts):
+        return Answer(sentences(voice, voice.say("It is dry right now."), answer.headline))
+    verb = voice.say("it is snowing") if facts.current.is_snowy else voice.say("it is raining")
+    return Answer(stated(voice, verb, _reason(facts, voice)))
+
+
+def snow(facts: WeatherFacts, voice: Voice) -> Answer:
+    verdict, summary = advice.snow(facts), facts.summary_ahead
+    if verdict is Verdict.YES:
+        times = readings.falling(facts.ahead, facts, voice, lambda hour: hour.is_snowy)
+        headline = voice.say("snow {when}", when=when(facts, voice))
+        return Answer(stated(voice, headline, times, readings.snowfall(summary, voice)))
+    verdicts = {
+        Verdict.MAYBE: translatable("a chance of snow {when}"),
+        Verdict.NO: translatable("no snow {when}"),
+    }
+    return _whether(verdict, verdicts, facts, voice, readings.temperatures(summary, voice))
+
+
+def rain_start(facts: WeatherFacts, voice: Voice) -> Answer:
+    found = _whole_spells(facts)
+    if not found:
+        return rain(facts, voice)
+    spell = found[0]
+    if advice.is_wet_now(facts):
+        verdict = voice.say("the {kind} has already begun", kind=_kind(spell, voice))
+    elif facts.is_under_way and spell.start <= facts.now:
+        verdict = voice.say("the {kind} starts within the hour", kind=_kind(spell, voice))
+    else:
+        start = day_around(spell.start, facts, voice)
+        verdict = voice.say("the {kind} starts {when}", kind=_kind(spell, voice), when=start)
+    summary = summarise(spell.hours)
+    until = None
+    if _ends_in_sight(spell, facts):
+        until = voice.say("ending {when}", when=day_around(spell.end, facts, voice))
+    reasons = readings.condition(summary.code, voice), readings.amount(summary, voice), until
+    return Answer(stated(voice, verdict, *reasons), _day_of(spell, facts))
+
+
+def rain_stop(facts: WeatherFacts, voice: Voice) -> Answer:
+    found = _whole_spells(facts)
+    if not found:
+        return rain(facts, voice)
+    spell, kind = found[0], _kind(found[0], voice)
+    if facts.is_under_way and spell.start > facts.now:
+        later = rain_start(facts, voice)
+        return later._replace(headline=sentences(voice, voice.say("It is dry right now."), later.headline))
+    if not _ends_in_sight(spell, facts):
+        headline = stated(voice, voice.say("the forecast shows no end to the {kind}", kind=kind))
+        return Answer(headline, _day_of(spell, facts))
+    verdict = voice.say("the {kind} stops {when}", kind=kind, when=day_around(spell.end, facts, voice))
+    again = None
+    if len(found) > 1 and found[1].start - spell.end <= _SOON_AGAIN:
+        again = voice.say("but starts again {when}", when=day_around(found[1].start, facts, voice))
+    amount = readings.amount(summarise(spell.hours), voice)
+    total = amount and voice.say("{amount} until then", amount=amount)
+    return Answer(
+        stated(voice, clauses(voice, verdict, again), None if again else total), _day_of(spell, facts)
+    )
+
+
+def _whether(
+    verdict: Verdict, messages: dict[Verdict, str], facts: WeatherFacts, voice: Voice, *more: str | None
+) -> Answer:
+    if verdict is Verdict.UNKNOWN:
+        return Answer(cannot_tell(voice, when(facts, voice)))
+    was_wet = verdict is Verdict.NO and sum(h.is_wet for h in facts.hours) > sum(
+        h.is_wet for h in facts.ahead
+    )
+    time = when_ahead(facts, voice) if was_wet else when(facts, voice)
+    return Answer(stated(voice, voice.say(messages[verdict], when=time), _reason(facts, voice), *more))
+
+
+def _reason(facts: WeatherFacts, voice: Voice) -> str:
+    summary = facts.summary_ahead
+    if falling := readings.falling(facts.ahead, facts, voice):
+        return falling
+    sky = readings.condition(summary.code, voice, readings.in_the_dark(facts.ahead, facts))
+    return clauses(voice, sky, readings.amount(summary, voice) or readings.chance(summary, voice))
+
+
+def _whole_spells(facts: WeatherFacts) -> tuple[Spell, ...]:
+    """From the period's first wet hour on: rain does not stop because the period does."""
+    first = next((hour for hour in facts.ahead if hour.is_wet), None)
+    if first is None:
+        return ()
+    later = facts.forecast.hours(first.start + HOUR / 60, first.start + WEEK * DAY)
+    return spells((_whole_hour(first, later), *later), lambda hour: hour.is_wet)
+
+
+def _whole_hour(hour: Hour, later: tuple[Hour, ...]) -> Hour:
+    """A current reading starts on a quarter of an hour."""
+    return hour._replace(start=later[0].start - HOUR) if later and later[0].start < hour.end else hour
+
+
+def _ends_in_sight(spell: Spell, facts: WeatherFacts) -> bool:
+    after = facts.forecast.hours(spell.end, spell.end + HOUR)
+    return any(not hour.is_wet and (hour.precipitation, hour.code) != (None, None) for hour in after)
+
+
+def _kind(spell: Spell, voice: Voice) -> str:
+    return voice.say("snow") if all(hour.is_snowy for hour in spell.hours) else voice.say("rain")
+
+
+def _day_of(spell: Spell, facts: WeatherFacts) -> WeatherFacts | None:
+    return facts.on(spell.start.date()) if facts.period.grain is Grain.DAYS else None
