@@ -117,12 +117,13 @@ class Sheet(Canvas):
 
     def _title(self, facts: WeatherFacts) -> None:
         place = facts.place
-        name = writable(place.name.en) or f"{place.latitude:.2f}, {place.longitude:.2f}"
+        # Where the name cannot be written the caption has it. Coordinates could give away a private home.
+        name = writable(place.name.en)
         size = 46
         while text_width(name, size) > RIGHT - MARGIN:
             name = name.removesuffix("…")[:-1] + "…"
         self.text(name, MARGIN, TITLE_Y, size, INK, LEFT_ALIGNED, bold=True)
-        x = MARGIN + text_width(name, size) + 20
+        x = MARGIN + text_width(name and f"{name}  ", size)
         around = [
             writable(part.en) for part in (place.region, place.country) if part and part.en != place.name.en
         ]

@@ -141,15 +141,15 @@ def test_with_nothing_to_plot_there_is_no_chart(facts):
         ("Łódź", "Lodz"),
         ("Đà Nẵng", "Da Nang"),
         ("Xi’an", "Xi’an"),
-        ("上海", "31.20, 121.50"),
-        ("Москва", "31.20, 121.50"),
-        ("Rain 🌧", "31.20, 121.50"),
+        ("上海", None),
+        ("Москва", None),
+        ("Rain 🌧", None),
     ],
 )
 def test_a_name_is_never_written_as_empty_boxes(name, title):
-    chart = drawn(scene(flat, replace(SHANGHAI, name=Name(name)), days=2))
+    chart = drawn(scene(flat, replace(SHANGHAI, name=Name(name), country=None), days=2))
 
-    assert chart.labels[0].text == title
+    assert [label.text for label in chart.labels if label.top < sheet.TITLE_Y] == ([title] if title else [])
 
 
 def test_a_long_name_is_shortened():
