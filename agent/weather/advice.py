@@ -61,8 +61,8 @@ def waking_summary(facts: WeatherFacts) -> Summary:
 
 
 def coat(coldest_felt: float | None) -> Verdict:
-    """MAYBE is a jacket."""
-    return _at_most(coldest_felt, thresholds.COLD, thresholds.COOL)
+    """MAYBE is a jacket. The half degree keeps the verdict in step with the rounded figure beside it."""
+    return _at_most(coldest_felt, thresholds.COLD + 0.49, thresholds.COOL + 0.49)
 
 
 def frost(summary: Summary) -> Verdict:

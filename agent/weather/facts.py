@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Any, Self
 
+from agent.language.periods import PART_HOURS
 from agent.language.query import Focus
 from agent.period import DayPart, Grain, Period
 from agent.places.place import Place
@@ -16,14 +17,6 @@ from agent.weather.hours import Hour, Summary, filled, summarise
 from agent.weather.series import HOUR
 from agent.weather.spans import dates_of, span_for, whole_days, within
 
-_PART_HOURS = {
-    DayPart.SMALL_HOURS: (0, 6),
-    DayPart.MORNING: (6, 12),
-    DayPart.NOON: (11, 14),
-    DayPart.AFTERNOON: (12, 18),
-    DayPart.EVENING: (18, 24),
-    DayPart.NIGHT: (18, 30),
-}
 _COMBINED_BY: dict[str, Callable[[list[float]], Any]] = {
     **dict.fromkeys(("low", "feels_low"), min),
     **dict.fromkeys(("high", "feels_high", "chance", "wind", "gusts", "uv"), max),
@@ -84,18 +77,13 @@ class WeatherFacts:
         return self.forecast.at(self.now)
 
     @cached_property
-    def today(self) -> Day:
-        return self.forecast.day(self.now.date())
-
-    @cached_property
     def days(self) -> tuple[Day, ...]:
         """Each local date of the period: whole, or only the part of each day that was asked for."""
         if self.period.grain is Grain.DAYS and self.period.part:
             return tuple(
                 self._part_of(self.forecast.day(day), self.period.part) for day in dates_of(self.period)
             )
-        today = self.now.date()
-        return tuple(self.today if day == today else self.forecast.day(day) for day in dates_of(self.period))
+        return tuple(map(self.forecast.day, dates_of(self.period)))
 
     @cached_property
     def hours(self) -> tuple[Hour, ...]:
@@ -131,12 +119,24 @@ class WeatherFacts:
     def summary_ahead(self) -> Summary:
         return self.summary if self.ahead == self.hours else self._summarise(self.ahead)
 
+    @property
+    def today(self) -> Self:
+        return self if self.period.grain is Grain.DAY and self.is_under_way else self._today
+
+    @cached_property
+    def _today(self) -> Self:
+        return self.on(self.now.date())
+
     def on(self, day: date) -> Self:
         """The same forecast, seen over one whole day."""
         return replace(self, period=whole_days(day, 1, self.now))
 
     def at_present(self) -> Self:
         return replace(self, period=Period(self.now, self.now, Grain.NOW))
+
+    def earlier(self, holds: Callable[[Hour], bool]) -> bool:
+        """Whether it holds in one of the period's hours that are over."""
+        return any(map(holds, self.hours[: len(self.hours) - len(self.ahead)]))
 
     def _summarise(self, hours: tuple[Hour, ...]) -> Summary:
         summary = summarise(hours)
@@ -147,7 +147,7 @@ class WeatherFacts:
     def _part_of(self, day: Day, part: DayPart) -> Day:
         start, end = (
             midnight(day.date + hour // 24 * DAY, self.now.tzinfo).replace(hour=hour % 24)
-            for hour in _PART_HOURS[part]
+            for hour in PART_HOURS[part]
         )
         hours = self.forecast.hours(start, end)
         return replace(day, hours=hours, summary=summarise(hours))

@@ -5,7 +5,8 @@ from datetime import UTC, date, datetime, timedelta
 
 from agent.errors import OutOfRange
 from agent.language.query import Focus
-from agent.period import Grain, Period
+from agent.period import DayPart, Grain, Period
+from agent.weather import thresholds
 from agent.weather.forecast import DAY, HOUR, Forecast, midnight
 
 WEEK = 7
@@ -63,10 +64,10 @@ def span_for(asked: Period, focus: Focus, now: datetime, forecast: Forecast, hou
         event = sun and (sun.rise if focus is Focus.SUNRISE else sun.set)
         is_over = asked.grain is Grain.NOW and sun and sun.daylight % DAY and event and event < now
         return whole_days(day + DAY if is_over else day, 1, now)
-    return _unstated(asked, focus, now) if asked.grain is Grain.NOW else asked
+    return _unstated(asked, focus, now, forecast) if asked.grain is Grain.NOW else asked
 
 
-def _unstated(asked: Period, focus: Focus, now: datetime) -> Period:
+def _unstated(asked: Period, focus: Focus, now: datetime, forecast: Forecast) -> Period:
     today = now.date()
     if focus in _DAYS_AHEAD:
         return whole_days(today, _DAYS_AHEAD[focus], now)
@@ -75,9 +76,20 @@ def _unstated(asked: Period, focus: Focus, now: datetime) -> Period:
     if focus in _BY_DAYLIGHT:
         return whole_days(today if now.hour < _EVENING else today + DAY, 1, now)
     if focus is Focus.FROST:
-        morning = midnight(today if now.hour < _DAWN else today + DAY, now.tzinfo)
-        return Period(now, morning.replace(hour=_THAW), Grain.HOURS)
+        return _coming_night(now, forecast)
     return asked
+
+
+def _coming_night(now: datetime, forecast: Forecast) -> Period:
+    """From now instead, if the roads may be icy already."""
+    midnight_before = midnight(now.date(), now.tzinfo)
+    thaw = (midnight_before if now.hour < _DAWN else midnight_before + DAY).replace(hour=_THAW)
+    if not _DAWN <= now.hour < _EVENING:
+        return Period(now, thaw, Grain.HOURS, DayPart.NIGHT)
+    present = forecast.at(now)
+    if present and present.temperature is not None and present.temperature <= thresholds.GROUND_FROST:
+        return Period(now, thaw, Grain.HOURS)
+    return Period(midnight_before.replace(hour=_EVENING), thaw, Grain.HOURS, DayPart.NIGHT)
 
 
 def _hourly(asked: Period, now: datetime) -> Period:

@@ -71,9 +71,11 @@ def air_card(facts: WeatherFacts, air: Air, voice: Voice) -> Card:
         ]
         if voice.language == "zh" or facts.place.zone in ("Asia/Shanghai", "Asia/Urumqi"):
             lines.append(voice.say("A model's estimate; this index is not China's AQI."))
-    card = layout.card(
-        headline, layout.title(facts, voice, icon), lines + layout.caveats(facts, voice), voice
-    )
+    title = layout.title(facts, voice, icon)
+    return air_credited(layout.card(headline, title, lines + layout.caveats(facts, voice), voice), voice)
+
+
+def air_credited(card: Card, voice: Voice) -> Card:
     credit = voice.say("Air data by {model} and {source}", model=CAMS.label, source=layout.OPEN_METEO.label)
     return replace(card, credit=credit, links=(CAMS, layout.OPEN_METEO))
 

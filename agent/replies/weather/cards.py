@@ -1,16 +1,16 @@
 """A turn's weather facts as cards: one for each question, and one for a comparison."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import replace
 
 from agent.chat import Card
 from agent.language.query import Focus
+from agent.period import Grain
 from agent.replies.voice import Voice
 from agent.replies.weather import comparisons, layout, outdoors, overview, wet
 from agent.replies.weather.air import air_card
 from agent.replies.weather.sentences import Answer
 from agent.replies.weather.sun import sun_card
-from agent.replies.weather.timing import when
 from agent.weather.facts import WeatherFacts
 from agent.weather.ranking import RANKED_AS
 from agent.weather.spans import RANKING
@@ -42,23 +42,25 @@ _ANSWERS: Mapping[Focus, Callable[[WeatherFacts, Voice], Answer]] = {
 
 
 def weather_cards(facts: Sequence[WeatherFacts], voice: Voice) -> tuple[Card, ...]:
-    groups: dict[Hashable, dict[Hashable, WeatherFacts]] = {}
-    for one in facts:
-        question = (one.place.reference, one.focus, _time_asked(one))
-        groups.setdefault(_comparison_of(one) or question, {}).setdefault(question, one)
-    return tuple(dict.fromkeys(_group_card(list(group.values()), voice) for group in groups.values()))
+    questions = {(one.place.reference, one.focus, _time_asked(one)): one for one in facts}
+    groups: dict[Hashable, list[WeatherFacts]] = {}
+    turns: Counter[Hashable] = Counter()
+    for question, one in questions.items():
+        key: Hashable = question
+        if one.focus in RANKING:
+            key = one.focus
+        elif one.focus in RANKED_AS:
+            # "Is it cold in A and B" compares places, but "today and tomorrow" is two questions.
+            kind = one.focus, one.asked.grain, one.asked.part
+            turns[kind, one.place.reference] += 1
+            key = kind, turns[kind, one.place.reference]
+        groups.setdefault(key, []).append(one)
+    return tuple(dict.fromkeys(_group_card(group, voice) for group in groups.values()))
 
 
-def _comparison_of(facts: WeatherFacts) -> Hashable:
-    """A ranking takes in any places and times; "is it cold in A and B" only the same time at each."""
-    if facts.focus in RANKING:
-        return facts.focus
-    return (facts.focus, _time_asked(facts)) if facts.focus in RANKED_AS else None
-
-
-def _time_asked(facts: WeatherFacts) -> str:
-    """The same for "tomorrow" or "Saturday" wherever it is asked."""
-    return when(replace(facts, period=facts.asked), Voice())
+def _time_asked(facts: WeatherFacts) -> Hashable:
+    """Two calls of one turn read the clock a moment apart."""
+    return facts.asked.grain if facts.asked.grain is Grain.NOW else facts.asked
 
 
 def _group_card(group: Sequence[WeatherFacts], voice: Voice) -> Card:
@@ -75,6 +77,6 @@ def _card(facts: WeatherFacts, voice: Voice) -> Card:
     if facts.focus is Focus.HOURLY and facts.hours:
         details = layout.hour_rows(facts, voice)
     else:
-        details = layout.details(shown, voice, terse=facts.focus not in _ANSWERS)
+        details = layout.details(shown, voice, terse=answer.describes)
     lines = (*details, *answer.lines, *layout.caveats(facts, voice))
     return layout.card(answer.headline, layout.title(shown, voice), lines, voice)

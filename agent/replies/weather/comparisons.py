@@ -1,15 +1,18 @@
 """Places against each other, the days of a period, and a day against the one before."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from agent.chat import Card
 from agent.language.query import Focus
 from agent.period import Grain
+from agent.places.place import Place
 from agent.replies import units
 from agent.replies.voice import Voice, translatable
 from agent.replies.weather import layout, overview, readings, wet
 from agent.replies.weather.sentences import Answer, cannot_tell, line, stated, together
 from agent.replies.weather.timing import around, dated, day_name, when
+from agent.weather import advice, thresholds
+from agent.weather.advice import Verdict
 from agent.weather.facts import WeatherFacts
 from agent.weather.forecast import DAY
 from agent.weather.hours import Summary
@@ -21,6 +24,10 @@ _WINS = {
     Focus.WARMEST: (
         translatable("{winner} is warmer"), translatable("{winner} is the warmest"),
         translatable("{winner} are the warmest"),
+    ),
+    Focus.HOT: (
+        translatable("{winner} is hotter"), translatable("{winner} is the hottest"),
+        translatable("{winner} are the hottest"),
     ),
     Focus.COLDEST: (
         translatable("{winner} is colder"), translatable("{winner} is the coldest"),
@@ -43,16 +50,13 @@ def comparison_card(group: Sequence[WeatherFacts], voice: Voice) -> Card:
     """Several places, each on its own date, or several times at one place."""
     ranking = RANKED_AS[group[0].focus]
     group = [_comparable(facts, ranking) for facts in group]
-    labels = _labels(group, voice)
     times = {when(facts, voice) for facts in group}
-    summaries = {
-        label: facts.summary_ahead if ranking in _BY_RAIN else facts.summary
-        for label, facts in zip(labels, group, strict=True)
-    }
-    headline = _verdict(summaries, ranking, voice, times.pop() if len(times) == 1 else "")
+    summaries = [facts.summary_ahead if ranking in _BY_RAIN else facts.summary for facts in group]
+    entries = dict(zip(_labels(group, voice), summaries, strict=True))
+    headline = _verdict(entries, ranking, voice, times.pop() if len(times) == 1 else "")
     is_one_place = len({facts.place for facts in group}) == 1
     lines = []
-    for facts, summary in zip(group, summaries.values(), strict=True):
+    for facts, summary in zip(group, summaries, strict=True):
         is_dark = readings.in_the_dark(facts.hours, facts)
         if is_one_place:
             lines.append(layout.row(dated(facts, voice), summary, voice, is_dark=is_dark))
@@ -69,7 +73,7 @@ def extreme(facts: WeatherFacts, voice: Voice) -> Answer:
     """The day of a period, or the hour of a day."""
     if facts.period.grain is Grain.DAYS and len(facts.days) > 1:
         days = {day_name(day.date, facts, voice): day.summary for day in facts.days}
-        return Answer(_verdict(days, facts.focus, voice, when(facts, voice), cites_runner_up=False))
+        return Answer(_verdict(days, facts.focus, voice, when(facts, voice), are_days=True))
     if facts.focus in _BY_RAIN:
         return wet.rain(facts, voice)
     value = measure(facts.summary, facts.focus)
@@ -105,7 +109,7 @@ def versus_day_before(facts: WeatherFacts, voice: Voice) -> Answer:
     )
     figure = _figure(later.summary, Focus.WARMEST, voice)
     reason = _against(figure, units.temperature(high_before, voice), name_before, voice)
-    before = layout.row(line(name_before, voice.day(day - DAY)), earlier.summary, voice)
+    before = layout.row(voice.day(day - DAY), earlier.summary, voice)
     return Answer(stated(voice, verdict, reason), later, (before,))
 
 
@@ -113,7 +117,7 @@ def _comparable(facts: WeatherFacts, ranking: Focus) -> WeatherFacts:
     """With no time given, places are compared as they are now, or by today's rain."""
     if facts.asked.grain is not Grain.NOW or facts.focus not in RANKING:
         return facts
-    return facts.on(facts.now.date()) if ranking in _BY_RAIN else facts.at_present()
+    return facts.today if ranking in _BY_RAIN else facts.at_present()
 
 
 def _labels(group: Sequence[WeatherFacts], voice: Voice) -> list[str]:
@@ -123,48 +127,50 @@ def _labels(group: Sequence[WeatherFacts], voice: Voice) -> list[str]:
         is_day = facts.period.grain is Grain.DAY
         return day_name(facts.period.start.date(), facts, voice) if is_day else when(facts, voice)
 
-    choices = (
-        [voice.name(facts.place.stands_for or facts.place.name) for facts in group],
-        [voice.place(facts.place) for facts in group],
-        [time(facts) for facts in group],
+    places = list(dict.fromkeys(facts.place for facts in group))
+    namings: tuple[Callable[[Place], str], ...] = (
+        lambda place: voice.name(place.stands_for or place.name),
+        voice.place,
+        lambda place: f"{voice.name(place.name)} ({place.latitude:g}, {place.longitude:g})",
     )
-    full = [line(voice.place(facts.place), dated(facts, voice), facts.place.reference) for facts in group]
-    mixed = [f"{name} {time}" for name, time in zip(choices[0], choices[2], strict=True)]
-    if len({facts.place for facts in group}) not in (1, len(group)):
-        choices = (mixed, mixed, mixed)
-    return next((labels for labels in choices if len(set(labels)) == len(group)), full)
+    name = next((name for name in namings if len(set(map(name, places))) == len(places)), namings[-1])
+    if len(places) == len(group):
+        return [name(facts.place) for facts in group]
+    return [time(facts) if len(places) == 1 else f"{name(facts.place)} {time(facts)}" for facts in group]
 
 
 def _verdict(
-    entries: Mapping[str, Summary], ranking: Focus, voice: Voice, time: str, *, cites_runner_up: bool = True
+    entries: Mapping[str, Summary], ranking: Focus, voice: Voice, time: str, *, are_days: bool = False
 ) -> str:
     order = ranked(entries, ranking)
     if len(order) < 2:
-        return cannot_tell(voice, time)
+        return cannot_tell(voice, time or together(voice, entries))
     figures = {label: _figure(entries[label], ranking, voice) for label in order}
     best = figures[order[0]]
     winners = [label for label in entries if figures.get(label) == best]
-    if ranking in _BY_RAIN and not any(entries[label].precipitation for label in order):
-        chances = Summary(chance=max((entries[label].chance or 0) for label in order) or None)
-        verdict = voice.say("no rain {when}", when=time).strip()
-        return stated(voice, verdict, readings.chance(chances, voice) and _at_most(chances, voice))
+    verdicts = {advice.wet((), entries[label]) for label in order}
+    if ranking in _BY_RAIN and verdicts == {Verdict.NO} and not (are_days and ranking is Focus.DRIEST):
+        chance = max(entries[label].chance or 0 for label in order)
+        return stated(voice, voice.say("no rain {when}", when=time).strip(), _at_most(chance, voice))
     if len(winners) == len(order):
         return stated(voice, voice.say("nothing to choose between them {when}", when=time).strip(), best)
-    message = _WINS[ranking][2 if len(winners) > 1 else len(order) > 2]
+    is_hot = ranking is Focus.WARMEST and (entries[order[0]].high or 0) >= thresholds.HOT
+    message = _WINS[Focus.HOT if is_hot else ranking][2 if len(winners) > 1 else len(order) > 2]
     verdict = voice.say(message, winner=together(voice, winners))
-    verdict = voice.say("{verdict} {when}", verdict=verdict, when=time).strip()
+    if are_days and len(entries) > 2:
+        return stated(voice, voice.say("{span}, {verdict}", verdict=verdict, span=time), best)
+    if not are_days:
+        verdict = voice.say("{verdict} {when}", verdict=verdict, when=time).strip()
     runner_up = order[len(winners)]
-    if not cites_runner_up:
-        return stated(voice, verdict, best)
     return stated(voice, verdict, _against(best, _bare(entries[runner_up], ranking, voice), runner_up, voice))
 
 
-def _at_most(summary: Summary, voice: Voice) -> str:
-    return voice.say("the chance is at most {percent}", percent=units.percent(summary.chance or 0))
+def _at_most(chance: float, voice: Voice) -> str | None:
+    return voice.say("the chance is at most {percent}", percent=units.percent(chance)) if chance else None
 
 
 def _against(figure: str, other: str, label: str, voice: Voice) -> str:
-    return voice.say("{figure}, against {other} for {label}", figure=figure, other=other, label=label)
+    return voice.say("{figure}; {label} {other}", figure=figure, other=other, label=label)
 
 
 def _bare(summary: Summary, ranking: Focus, voice: Voice) -> str:

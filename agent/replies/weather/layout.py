@@ -35,7 +35,7 @@ def place_name(place: Place, voice: Voice) -> str:
 
 def title(facts: WeatherFacts, voice: Voice, icon: str | None = None) -> str:
     if icon is None:
-        icon = readings.icon(facts.summary.code, readings.in_the_dark(facts.hours, facts))
+        icon = readings.icon(facts.summary_ahead.code, readings.in_the_dark(facts.ahead, facts))
     return f"{icon} {line(place_name(facts.place, voice), dated(facts, voice))}".lstrip()
 
 
@@ -59,24 +59,23 @@ def details(facts: WeatherFacts, voice: Voice, *, terse: bool = False) -> list[s
     is_today = facts.period.grain is Grain.NOW or (facts.period.grain is Grain.DAY and facts.is_under_way)
     if not (is_today and facts.current):
         return period_details(facts, voice, terse=terse)
-    now, day = summarise([facts.current]), facts.today.summary
+    now, today = summarise([facts.current]), facts.today
     sky = readings.condition(now.code, voice, not facts.forecast.is_daylight(facts.now))
     air = readings.humidity(now, voice), readings.wind(now, voice)
-    day_sky = readings.condition(day.code, voice, readings.in_the_dark(facts.today.hours, facts))
-    rest = readings.precipitation(day, voice), readings.gusts(day, voice)
+    rest = _rain_of(today, voice), readings.gusts(today.summary_ahead, voice)
     if terse:
         return [line(readings.feels_like(now, voice), *air), labelled(voice.say("today"), voice, *rest)]
+    day = readings.sky_ahead(today, voice), readings.temperatures(today.summary, voice)
     return [
         labelled(voice.say("right now"), voice, *_warmth(now, sky, voice, terse)),
         line(*air),
-        labelled(voice.say("today"), voice, day_sky, readings.temperatures(day, voice), *rest),
+        labelled(voice.say("today"), voice, *day, *rest),
     ]
 
 
 def period_details(facts: WeatherFacts, voice: Voice, *, terse: bool) -> list[str]:
     summary = facts.summary
-    sky = readings.condition(summary.code, voice, readings.in_the_dark(facts.hours, facts))
-    warmth, rain = _warmth(summary, sky, voice, terse), readings.precipitation(summary, voice)
+    warmth, rain = _warmth(summary, readings.sky_ahead(facts, voice), voice, terse), _rain_of(facts, voice)
     air = line(
         readings.humidity(summary, voice), readings.wind(summary, voice), readings.gusts(summary, voice)
     )
@@ -129,6 +128,15 @@ def hour_rows(facts: WeatherFacts, voice: Voice) -> Sequence[str]:
         text = row(label, summary, voice, is_dark=readings.in_the_dark(block.hours, facts), worded=False)
         rows.append(line(text, None if summary.wind is None else units.wind_speed(summary.wind, voice)))
     return rows
+
+
+def _rain_of(facts: WeatherFacts, voice: Voice) -> str | None:
+    """Rain that is over is not passed off as rain to come."""
+    fallen = facts.summary.precipitation
+    if not fallen or facts.summary_ahead.precipitation != 0:
+        return readings.precipitation(facts.summary, voice)
+    earlier = voice.say("{amount} fell earlier", amount=units.rainfall(fallen, voice))
+    return line(readings.precipitation(facts.summary_ahead, voice), earlier)
 
 
 def _warmth(summary: Summary, sky: str | None, voice: Voice, terse: bool) -> list[str | None]:

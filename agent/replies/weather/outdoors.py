@@ -62,11 +62,13 @@ def coat(facts: WeatherFacts, voice: Voice) -> Answer:
     else:
         reason = voice.say("it feels like {temperature} at its coldest", temperature=coldest)
     verdict = voice.say(messages[advice.coat(felt)], when=time)
-    return Answer(stated(voice, verdict, reason, readings.falling(facts.ahead, facts, voice)))
+    rain = None if facts.period.grain is Grain.DAYS else readings.falling(facts.ahead, facts, voice)
+    return Answer(stated(voice, verdict, reason, rain))
 
 
 def frost(facts: WeatherFacts, voice: Voice) -> Answer:
-    low, time = facts.summary_ahead.low, when_ahead(facts, voice)
+    low = facts.summary_ahead.low
+    time = when(facts, voice) if low == facts.summary.low else when_ahead(facts, voice)
     if low is None:
         return Answer(cannot_tell(voice, time))
     messages = {
@@ -155,7 +157,7 @@ def _about_uv(verdict: str, facts: WeatherFacts, voice: Voice) -> Answer:
     index = facts.summary_ahead.uv
     if index is None:
         return Answer(cannot_tell(voice, when(facts, voice)))
-    if facts.is_instant:
+    if facts.is_instant or not units.whole(index):
         return Answer(stated(voice, verdict, voice.say("UV index {index}", index=units.whole(index))))
     reason = voice.say("UV index up to {index}", index=units.whole(index))
     lines = []

@@ -4,22 +4,23 @@ from bisect import bisect_right
 from collections.abc import Callable
 
 from agent.period import Grain
+from agent.replies.units import whole
 from agent.replies.voice import Voice, translatable
 from agent.replies.weather import readings
 from agent.replies.weather.sentences import Answer, cannot_tell, clauses, sentences, stated
-from agent.replies.weather.timing import around, on_days, when, when_ahead
+from agent.replies.weather.timing import around, on_days, when, when_ahead, when_it_holds
 from agent.weather import advice, codes, thresholds
 from agent.weather.advice import Verdict
 from agent.weather.facts import WeatherFacts
 from agent.weather.forecast import HOUR
-from agent.weather.hours import summarise
+from agent.weather.hours import Hour, summarise
 
 _BEAUFORT = (1, 6, 12, 20, 29, 39, 50, 62, 75, 89, 103, 118)  # km/h at which each force begins
 _MOST_WET_DAYS_NAMED = 3
 
 
 def general(facts: WeatherFacts, voice: Voice) -> Answer:
-    return _now_and_then(facts, voice, _conditions)
+    return _now_and_then(facts, voice, _conditions)._replace(describes=True)
 
 
 def whole_period(facts: WeatherFacts, voice: Voice) -> str:
@@ -42,7 +43,10 @@ def cold(facts: WeatherFacts, voice: Voice) -> Answer:
         (thresholds.COLD, translatable("cold {when}")),
         (thresholds.COOL, translatable("cool rather than cold {when}")),
     )
-    verdicts = (message for limit, message in scale if felt is not None and felt <= limit)
+    is_mild_by_day = facts.is_whole_days and (facts.summary_ahead.hottest_felt or 0) > thresholds.COOL
+    if is_mild_by_day and advice.coat(felt) is Verdict.YES:
+        return _warmth(translatable("cold early and late {when}"), felt, facts, voice)
+    verdicts = (message for limit, message in scale if felt is not None and whole(felt) <= limit)
     return _warmth(next(verdicts, translatable("not cold {when}")), felt, facts, voice)
 
 
@@ -53,7 +57,7 @@ def hot(facts: WeatherFacts, voice: Voice) -> Answer:
         (thresholds.HOT, translatable("hot {when}")),
         (thresholds.WARM, translatable("warm rather than hot {when}")),
     )
-    verdicts = (message for limit, message in scale if felt is not None and felt >= limit)
+    verdicts = (message for limit, message in scale if felt is not None and whole(felt) >= limit)
     return _warmth(next(verdicts, translatable("not hot {when}")), felt, facts, voice)
 
 
@@ -127,15 +131,19 @@ def storm(facts: WeatherFacts, voice: Voice) -> Answer:
 
 
 def _occurs(facts: WeatherFacts, voice: Voice, kinds: frozenset[int], yes: str, no: str) -> Answer:
-    summary = facts.summary_ahead
-    times = readings.falling(facts.ahead, facts, voice, lambda hour: hour.code in kinds)
-    if times or summary.code in kinds:
-        return Answer(stated(voice, voice.say(yes, when=when(facts, voice)), times))
-    if summary.code is None:
+    def holds(hour: Hour) -> bool:
+        return hour.code in kinds
+
+    code = facts.summary_ahead.code
+    if any(map(holds, facts.ahead)) or code in kinds:
+        time, narrowed = when_it_holds(facts, voice, holds)
+        times = readings.falling(narrowed.ahead, narrowed, voice, holds)
+        return Answer(stated(voice, voice.say(yes, when=time), times))
+    if code is None:
         return Answer(cannot_tell(voice, when(facts, voice)))
-    sky = readings.condition(summary.code, voice, readings.in_the_dark(facts.ahead, facts))
-    reason = readings.falling(facts.ahead, facts, voice) or sky
-    return Answer(stated(voice, voice.say(no, when=when_ahead(facts, voice)), reason))
+    time = when_ahead(facts, voice) if facts.earlier(holds) else when(facts, voice)
+    reason = readings.falling(facts.ahead, facts, voice) or readings.sky_ahead(facts, voice)
+    return Answer(stated(voice, voice.say(no, when=time), reason))
 
 
 def _warmth(verdict: str, felt: float | None, facts: WeatherFacts, voice: Voice) -> Answer:
@@ -150,13 +158,13 @@ def _now_and_then(
     facts: WeatherFacts, voice: Voice, describe: Callable[[WeatherFacts, Voice], str]
 ) -> Answer:
     """A question about now, or about today, gets both."""
-    period = facts.on(facts.now.date()) if facts.period.grain is Grain.NOW else facts
+    period = facts.today if facts.period.grain is Grain.NOW else facts
     present = None
     if period.period.grain is Grain.DAY and period.is_under_way and facts.current:
         instant = facts.at_present()
         present = _described(instant, describe(instant, voice), voice)
-    whole = _described(period, describe(period, voice), voice)
-    return Answer(sentences(voice, present, whole) or cannot_tell(voice, when(facts, voice)))
+    overall = _described(period, describe(period, voice), voice)
+    return Answer(sentences(voice, present, overall) or cannot_tell(voice, when(facts, voice)))
 
 
 def _described(facts: WeatherFacts, description: str, voice: Voice) -> str:
@@ -166,14 +174,19 @@ def _described(facts: WeatherFacts, description: str, voice: Voice) -> str:
 
 
 def _conditions(facts: WeatherFacts, voice: Voice) -> str:
-    hours, summary = facts.hours, facts.summary
-    temperatures = readings.temperatures(summary, voice)
+    """The temperatures are the whole period's, and the sky and rain those still ahead."""
+    hours, summary = facts.ahead, facts.summary_ahead
+    temperatures = readings.temperatures(facts.summary, voice)
     if facts.period.grain is Grain.DAYS:
         return clauses(voice, temperatures, _wet_days(facts, voice))
     is_dark = readings.in_the_dark(hours, facts)
     falling = readings.falling(hours, facts, voice) if summary.code in codes.WET else None
     if not falling:
-        return clauses(voice, readings.condition(summary.code, voice, is_dark), temperatures)
+        sky = readings.condition(summary.code, voice, is_dark)
+        if sky and facts.summary.code in codes.WET and summary.code not in codes.WET:
+            before = readings.condition(facts.summary.code, voice)
+            sky = voice.say("{sky} after {kind} earlier", sky=sky, kind=before)
+        return clauses(voice, sky, temperatures)
     is_mostly_dry = 2 * sum(hour.is_wet for hour in hours) < len(hours)
     sky = readings.condition(summary.sky, voice, is_dark) if is_mostly_dry else None
     return clauses(voice, falling, sky and voice.say("otherwise {sky}", sky=sky), temperatures)

@@ -77,6 +77,10 @@ def in_the_dark(hours: Sequence[Hour], facts: WeatherFacts) -> bool:
     return 3 * lit < len(hours)
 
 
+def sky_ahead(facts: WeatherFacts, voice: Voice) -> str | None:
+    return condition(facts.summary_ahead.code, voice, in_the_dark(facts.ahead, facts))
+
+
 def temperatures(summary: Summary, voice: Voice) -> str | None:
     return _range(summary.low, summary.high, voice)
 
@@ -159,7 +163,9 @@ def falling(
     text = voice.say("{kind} {times}", kind=kind, times=spell_times(found, facts, voice))
     if worst is None or worst == usual or codes.SEVERITY[worst] < _WORTH_SINGLING_OUT:
         return text
-    peak = around(next(hour.start for hour in chosen if hour.code == worst), facts, voice)
+    moment = next(hour.start for hour in chosen if hour.code == worst)
+    is_one_day = chosen[0].start.date() == chosen[-1].start.date()
+    peak = around(moment, facts.on(moment.date()) if is_one_day else facts, voice)
     return clauses(voice, text, voice.say("with {kind} {times}", kind=condition(worst, voice), times=peak))
 
 

@@ -18,6 +18,7 @@ class Answer(NamedTuple):
     headline: str
     about: WeatherFacts | None = None  # what the rest of the card shows, if narrower than the question
     lines: tuple[str, ...] = ()
+    describes: bool = False  # it has the conditions and temperatures, which the card need not repeat
 
 
 def tidy(text: str) -> str:

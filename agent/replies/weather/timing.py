@@ -1,6 +1,6 @@
 """When, in words. Days are the place's own, and no time is finer than the forecast's hours."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime, time
 
 from agent.period import DayPart, Grain
@@ -8,7 +8,7 @@ from agent.replies.voice import Voice, translatable
 from agent.replies.weather.sentences import together
 from agent.weather.facts import WeatherFacts
 from agent.weather.forecast import DAY, HOUR
-from agent.weather.hours import Spell
+from agent.weather.hours import Hour, Spell
 from agent.weather.spans import WEEK, dates_of
 
 _NEAR_DAYS = {-1: translatable("yesterday"), 0: translatable("today"), 1: translatable("tomorrow")}
@@ -36,6 +36,7 @@ _DAILY_PARTS = {
     DayPart.NIGHT: translatable("at night {days}"),
 }
 _MOST_SPELLS = 2
+_LONGEST_NIGHT = 16 * HOUR
 
 
 def day_name(day: date, facts: WeatherFacts, voice: Voice) -> str:
@@ -75,7 +76,7 @@ def when(facts: WeatherFacts, voice: Voice) -> str:
     if abs(period.start.timestamp() - facts.now.timestamp()) < 60:
         count = max(1, round((period.end.timestamp() - period.start.timestamp()) / 3600))
         return voice.say_counted("in the next hour", "in the next {count} hours", count)
-    return f"{day} {_stretch(period.start, period.end, facts, voice)}"
+    return voice.say("{day} {stretch}", day=day, stretch=_stretch(period.start, period.end, facts, voice))
 
 
 def when_ahead(facts: WeatherFacts, voice: Voice) -> str:
@@ -83,6 +84,16 @@ def when_ahead(facts: WeatherFacts, voice: Voice) -> str:
     if facts.period.grain is Grain.DAY and len(facts.ahead) < len(facts.hours):
         return voice.say("for the rest of today")
     return when(facts, voice)
+
+
+def when_it_holds(
+    facts: WeatherFacts, voice: Voice, holds: Callable[[Hour], bool]
+) -> tuple[str, WeatherFacts]:
+    """Of several days, the one on which it happens, if there is just one; and the facts for that time."""
+    days = {hour.start.date() for hour in facts.ahead if holds(hour)}
+    if facts.is_whole_days and facts.period.grain is Grain.DAYS and len(days) == 1:
+        facts = facts.on(*days)
+    return when(facts, voice), facts
 
 
 def dated(facts: WeatherFacts, voice: Voice) -> str:
@@ -93,7 +104,7 @@ def dated(facts: WeatherFacts, voice: Voice) -> str:
         return f"{voice.day(first)} {voice.clock(period.start)}"
     if period.grain is not Grain.HOURS:
         return " – ".join(map(voice.day, (first, *later[-1:])))
-    if period.end - period.start < DAY:
+    if not later or period.end - period.start <= _LONGEST_NIGHT:
         return f"{voice.day(first)} {_stretch(period.start, period.end, facts, voice)}"
     return " – ".join(f"{voice.day(end.date())} {voice.clock(end)}" for end in (period.start, period.end))
 
@@ -148,9 +159,8 @@ def _with_day(text: str, moment: datetime, facts: WeatherFacts, voice: Voice) ->
 
 def _stretch(start: datetime, end: datetime, facts: WeatherFacts, voice: Voice) -> str:
     end = end.astimezone(facts.now.tzinfo)
-    if end.time() == time() and end.date() == start.date() + DAY:
-        return f"{voice.clock(start)}–24:00"
-    if end.date() == start.date() or end - start < DAY:
-        return f"{voice.clock(start)}–{voice.clock(end)}"
-    day = day_name(end.date(), facts, voice)
-    return voice.say("{start} until {day} {end}", start=voice.clock(start), day=day, end=voice.clock(end))
+    last_day, clock = (end.date() - DAY, "24:00") if end.time() == time() else (end.date(), voice.clock(end))
+    if last_day == start.date() or end - start < DAY:
+        return f"{voice.clock(start)}–{clock}"
+    day = day_name(last_day, facts, voice)
+    return voice.say("{start} until {day} {end}", start=voice.clock(start), day=day, end=clock)

@@ -4,8 +4,8 @@ from agent.period import Grain
 from agent.replies.voice import Voice, translatable
 from agent.replies.weather import readings
 from agent.replies.weather.sentences import Answer, cannot_tell, clauses, sentences, stated
-from agent.replies.weather.timing import day_around, when, when_ahead
-from agent.weather import advice, codes
+from agent.replies.weather.timing import day_around, when, when_ahead, when_it_holds
+from agent.weather import advice, codes, thresholds
 from agent.weather.advice import Verdict
 from agent.weather.facts import WeatherFacts
 from agent.weather.forecast import DAY, HOUR
@@ -49,14 +49,16 @@ def rain(facts: WeatherFacts, voice: Voice) -> Answer:
 def snow(facts: WeatherFacts, voice: Voice) -> Answer:
     verdict, summary = advice.snow(facts), facts.summary_ahead
     if verdict is Verdict.YES:
-        times = readings.falling(facts.ahead, facts, voice, lambda hour: hour.is_snowy)
-        headline = voice.say("snow {when}", when=when(facts, voice))
-        return Answer(stated(voice, headline, times, readings.snowfall(summary, voice)))
-    verdicts = {
-        Verdict.MAYBE: translatable("a chance of snow {when}"),
-        Verdict.NO: translatable("no snow {when}"),
-    }
-    return _whether(verdict, verdicts, facts, voice, readings.temperatures(summary, voice))
+        time, narrowed = when_it_holds(facts, voice, _is_snowy)
+        times = readings.falling(narrowed.ahead, narrowed, voice, _is_snowy)
+        return Answer(
+            stated(voice, voice.say("snow {when}", when=time), times, readings.snowfall(summary, voice))
+        )
+    if verdict is not Verdict.NO:
+        return _whether(verdict, {Verdict.MAYBE: translatable("a chance of snow {when}")}, facts, voice)
+    time = when_ahead(facts, voice) if facts.earlier(_is_snowy) else when(facts, voice)
+    reasons = readings.sky_ahead(facts, voice), readings.temperatures(facts.summary, voice)
+    return Answer(stated(voice, voice.say("no snow {when}", when=time), *reasons))
 
 
 def rain_start(facts: WeatherFacts, voice: Voice) -> Answer:
@@ -101,24 +103,32 @@ def rain_stop(facts: WeatherFacts, voice: Voice) -> Answer:
     )
 
 
-def _whether(
-    verdict: Verdict, messages: dict[Verdict, str], facts: WeatherFacts, voice: Voice, *more: str | None
-) -> Answer:
+def _whether(verdict: Verdict, messages: dict[Verdict, str], facts: WeatherFacts, voice: Voice) -> Answer:
+    time = when(facts, voice)
     if verdict is Verdict.UNKNOWN:
-        return Answer(cannot_tell(voice, when(facts, voice)))
-    was_wet = verdict is Verdict.NO and sum(h.is_wet for h in facts.hours) > sum(
-        h.is_wet for h in facts.ahead
-    )
-    time = when_ahead(facts, voice) if was_wet else when(facts, voice)
-    return Answer(stated(voice, voice.say(messages[verdict], when=time), _reason(facts, voice), *more))
+        return Answer(cannot_tell(voice, time))
+    if verdict is not Verdict.NO:
+        time, facts = when_it_holds(facts, voice, _is_wet)
+    elif facts.earlier(_is_wet):
+        time = when_ahead(facts, voice)
+    return Answer(stated(voice, voice.say(messages[verdict], when=time), _reason(facts, voice)))
 
 
 def _reason(facts: WeatherFacts, voice: Voice) -> str:
     summary = facts.summary_ahead
+    likelihood = readings.chance(summary, voice)
     if falling := readings.falling(facts.ahead, facts, voice):
-        return falling
-    sky = readings.condition(summary.code, voice, readings.in_the_dark(facts.ahead, facts))
-    return clauses(voice, sky, readings.amount(summary, voice) or readings.chance(summary, voice))
+        is_doubtful = summary.chance is not None and summary.chance < thresholds.RAIN_LIKELY
+        return clauses(voice, falling, likelihood if is_doubtful else None)
+    return clauses(voice, readings.sky_ahead(facts, voice), readings.amount(summary, voice) or likelihood)
+
+
+def _is_wet(hour: Hour) -> bool:
+    return hour.is_wet
+
+
+def _is_snowy(hour: Hour) -> bool:
+    return hour.is_snowy
 
 
 def _whole_spells(facts: WeatherFacts) -> tuple[Spell, ...]:
@@ -127,7 +137,7 @@ def _whole_spells(facts: WeatherFacts) -> tuple[Spell, ...]:
     if first is None:
         return ()
     later = facts.forecast.hours(first.start + HOUR / 60, first.start + WEEK * DAY)
-    return spells((_whole_hour(first, later), *later), lambda hour: hour.is_wet)
+    return spells((_whole_hour(first, later), *later), _is_wet)
 
 
 def _whole_hour(hour: Hour, later: tuple[Hour, ...]) -> Hour:
