@@ -85,7 +85,7 @@ def _start(arguments: argparse.Namespace, clock: Clock) -> int:
         print(f"qingyu {version('qingyu')}")
         return 0
     if arguments.command == "understand":
-        from bots.terminal import understand
+        from bots.local import understand
 
         return understand()
 
@@ -120,11 +120,11 @@ def _perform(arguments: argparse.Namespace, settings: "Settings", clock: Clock) 
 
             return run_service(settings, clock, os.environ)
         case "chat":
-            from bots.terminal import chat
+            from bots.local import chat
 
             return asyncio.run(chat(settings, clock, arguments.trace))
         case "ask":
-            from bots.terminal import ask
+            from bots.local import ask
 
             text = " ".join(arguments.text) or sys.stdin.read()
             return asyncio.run(ask(settings, clock, text.strip(), arguments.chat, arguments.json))

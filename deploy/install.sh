@@ -1,0 +1,96 @@
+#!/bin/sh
+# Installs or upgrades Qingyu as a system service. Settings and data are kept.
+#
+#   sudo deploy/install.sh
+#   deploy/install.sh --root FOLDER    lay the files out under FOLDER, and leave systemd alone
+#
+# PYTHON names the interpreter, where the first suitable one on PATH will not do.
+set -eu
+umask 022
+
+fail() {
+    echo "$1" >&2
+    exit "${2:-1}"
+}
+
+source=$(cd "$(dirname "$0")/.." && pwd)
+root=
+if [ $# -eq 2 ] && [ "$1" = --root ] && [ -n "$2" ]; then
+    mkdir -p "$2"
+    root=$(cd "$2" && pwd)
+elif [ $# -ne 0 ]; then
+    fail "Usage: $0 [--root FOLDER]" 2
+elif [ "$(id -u)" -ne 0 ]; then
+    fail "This writes to /opt and /etc. Run: sudo $0"
+elif [ ! -d /run/systemd/system ]; then
+    fail "systemd is not running here. Start the bot with: make run"
+fi
+
+# The service cannot see into home folders, so an interpreter there is of no use to it.
+suitable='
+import os, sys
+homes = (sys.argv[1] + "/home/", sys.argv[1] + "/root/")
+sys.exit(sys.version_info < (3, 11) or os.path.realpath(sys.executable).startswith(homes))'
+find_python() {
+    for candidate in "$@"; do
+        "$candidate" -c "$suitable" "$root" 2>/dev/null && echo "$candidate" && return
+    done
+    fail "Qingyu needs Python 3.11 or later, outside any home folder. Install it, or name it in PYTHON."
+}
+if [ -n "${PYTHON:-}" ]; then
+    python=$(find_python "$PYTHON")
+else
+    python=$(find_python python3 /usr/bin/python3 python3.14 python3.13 python3.12 python3.11)
+fi
+
+# A new environment beside the running one: an upgrade that fails changes nothing.
+programs=$root/opt/qingyu
+mkdir -p "$programs"
+release=$(mktemp -d "$programs/release-XXXXXX")
+trap 'rm -rf "$release"' EXIT
+trap 'exit 1' HUP INT TERM
+chmod 755 "$release"
+echo "Installing into $release"
+"$python" -m venv "$release" || fail "Python could not make an environment. On Debian: apt install python3-venv"
+"$release/bin/pip" install --quiet --disable-pip-version-check --constraint "$source/requirements.lock" "$source" ||
+    fail "The installation failed. Nothing was changed."
+version=$("$release/bin/qingyu" --version)
+trap - EXIT
+ln -sfn "$(basename "$release")" "$programs/current"
+
+settings=$root/etc/qingyu/qingyu.env
+is_upgrade=true
+if [ ! -e "$settings" ]; then
+    is_upgrade=false
+    mkdir -p "$root/etc"
+    install -d -m 700 "$root/etc/qingyu"
+    install -m 600 "$source/deploy/qingyu.env.example" "$settings"
+fi
+install -D -m 644 "$source/deploy/qingyu.service" "$root/etc/systemd/system/qingyu.service"
+
+mkdir -p "$root/usr/local/bin"
+cat >"$programs/qingyu" <<COMMAND
+#!/bin/sh
+# The qingyu command, with the service's settings and data.
+export CREDENTIALS_DIRECTORY="$root/etc/qingyu" STATE_DIRECTORY="$root/var/lib/qingyu"
+exec "$programs/current/bin/qingyu" "\$@"
+COMMAND
+chmod 755 "$programs/qingyu"
+ln -sf "$programs/qingyu" "$root/usr/local/bin/qingyu"
+
+if [ -z "$root" ]; then
+    systemctl daemon-reload
+    $is_upgrade || systemctl enable qingyu
+    systemctl try-restart qingyu || fail "$version is installed but did not start. See: journalctl -u qingyu"
+fi
+for older in "$programs"/release-*; do
+    [ "$older" = "$release" ] || rm -rf "$older"
+done
+
+if $is_upgrade; then
+    echo "Upgraded to $version. Settings and data were kept."
+else
+    echo "Installed $version, with its settings in $settings. Next:"
+    echo "  sudo qingyu setup"
+    echo "  sudo systemctl start qingyu"
+fi
