@@ -1,0 +1,146 @@
+"""Subscriptions, as rows."""
+
+import sqlite3
+from collections.abc import Collection, Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from agent.chat import Chat, Incoming
+from agent.places.place import Place
+from agent.store.database import scrub
+from agent.store.preferences import PLACE
+from agent.subscriptions.rules import Memory, Rule, Subscription
+
+_RULE: TypeAdapter[Rule] = TypeAdapter(Rule)
+_MEMORY = TypeAdapter(Memory)
+_PLATFORMS = TypeAdapter(list[str])
+
+_IS_BRIEFING = "json_extract(rule, '$.kind') = 'briefing'"
+_IN_CHAT = "platform = :platform AND chat_id = :chat"
+_ON_PLATFORMS = "+platform IN (SELECT value FROM json_each(:platforms))"
+
+
+class Subscriptions:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._db = connection
+
+    def add(
+        self, incoming: Incoming, language: str, place: Place, rule: Rule, now: datetime, due: datetime
+    ) -> None:
+        chat = incoming.chat
+        where = (chat.platform, chat.id, chat.topic, chat.is_group, chat.server, incoming.sender.id, language)
+        what = (PLACE.dump_json(place, exclude_defaults=True).decode(), _RULE.dump_json(rule).decode())
+        with self._db:
+            self._db.execute(
+                "INSERT INTO subscriptions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '{}')",
+                (*where, *what, int(now.timestamp()), int(due.timestamp())),
+            )
+
+    def get(self, number: int) -> Subscription | None:
+        return next(iter(self._select("id = :id", id=number)), None)
+
+    def in_chat(self, chat: Chat) -> list[Subscription]:
+        """Of all its topics."""
+        return self._select(f"{_IN_CHAT} ORDER BY id", platform=chat.platform, chat=chat.id)
+
+    def due(
+        self, now: datetime, platforms: Collection[str], briefings: bool, limit: int
+    ) -> list[Subscription]:
+        return self._select(
+            f"due <= :now AND ({_IS_BRIEFING}) = :briefings AND {_ON_PLATFORMS} ORDER BY due LIMIT :limit",
+            now=now.timestamp(),
+            briefings=briefings,
+            platforms=_listed(platforms),
+            limit=limit,
+        )
+
+    def fetches_needed(self, platforms: Collection[str], until: datetime) -> tuple[int, int]:
+        """Requests for one round of checks, and for the briefings that fall due before `until`."""
+        checks, briefings = self._db.execute(
+            f"""SELECT
+                count(DISTINCT place || (json_extract(rule, '$.hazard') IS 'air'))
+                    FILTER (WHERE NOT {_IS_BRIEFING}),
+                count(DISTINCT place || due) FILTER (WHERE {_IS_BRIEFING} AND due < :until)
+            FROM subscriptions WHERE {_ON_PLATFORMS}""",
+            {"platforms": _listed(platforms), "until": until.timestamp()},
+        ).fetchone()
+        return checks, briefings
+
+    def advance(self, subscriptions: Iterable[Subscription]) -> None:
+        """Save when each is next due, and its memory."""
+        with self._db:
+            self._db.executemany(
+                "UPDATE subscriptions SET due = ?, memory = ? WHERE id = ?",
+                [
+                    (
+                        int(s.due.timestamp()),
+                        _MEMORY.dump_json(s.memory, exclude_defaults=True).decode(),
+                        s.id,
+                    )
+                    for s in subscriptions
+                ],
+            )
+
+    def make_checks_due(self, now: datetime, platforms: Collection[str]) -> None:
+        self._write(
+            f"UPDATE subscriptions SET due = :now WHERE NOT {_IS_BRIEFING} AND {_ON_PLATFORMS}",
+            now=int(now.timestamp()),
+            platforms=_listed(platforms),
+        )
+
+    def end(self, number: int) -> None:
+        self._write("DELETE FROM subscriptions WHERE id = :id", id=number)
+
+    def end_in(self, chat: Chat, sender_id: str | None = None) -> None:
+        """With a topic, only that topic's; with a sender, only theirs."""
+        self._write(
+            f"""DELETE FROM subscriptions WHERE {_IN_CHAT}
+            AND (:topic IS NULL OR topic = :topic) AND (:sender IS NULL OR sender_id = :sender)""",
+            platform=chat.platform,
+            chat=chat.id,
+            topic=chat.topic,
+            sender=sender_id,
+        )
+
+    def erase_person(self, incoming: Incoming) -> None:
+        """Wherever they made them. Nothing that was deleted from the store stays in its files."""
+        self._write(
+            "DELETE FROM subscriptions WHERE platform = :platform AND sender_id = :sender",
+            platform=incoming.chat.platform,
+            sender=incoming.sender.id,
+        )
+        scrub(self._db)
+
+    def move(self, old: Chat, new: Chat) -> None:
+        statement = f"UPDATE subscriptions SET chat_id = :new WHERE {_IN_CHAT}"
+        self._write(statement, new=new.id, platform=old.platform, chat=old.id)
+
+    def _write(self, statement: str, **values: object) -> None:
+        with self._db:
+            self._db.execute(statement, values)
+
+    def _select(self, condition: str, **values: object) -> list[Subscription]:
+        rows = self._db.execute(f"SELECT * FROM subscriptions WHERE {condition}", values)
+        return [_parse(row) for row in rows]
+
+
+def _listed(platforms: Collection[str]) -> str:
+    return _PLATFORMS.dump_json(list(platforms)).decode()
+
+
+def _parse(row: tuple[Any, ...]) -> Subscription:
+    number, platform, chat_id, topic, is_group, server, sender_id, language, *rest = row
+    place, rule, created, due, memory = rest
+    return Subscription(
+        number,
+        Chat(platform, chat_id, topic, bool(is_group), server),
+        sender_id,
+        language,
+        PLACE.validate_json(place),
+        _RULE.validate_json(rule),
+        datetime.fromtimestamp(created, UTC),
+        datetime.fromtimestamp(due, UTC),
+        _MEMORY.validate_json(memory),
+    )

@@ -1,0 +1,1 @@
+"""Telling people before they ask: daily briefings, alerts and watched days."""
