@@ -1,0 +1,130 @@
+"""The assistant's front: one turn at a time in a chat, a deadline for it, and errors put into words."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Sequence
+from weakref import WeakValueDictionary
+
+from agent.chat import (
+    MAX_MESSAGE_LENGTH,
+    Chat,
+    Incoming,
+    Kind,
+    MenuEntry,
+    Notice,
+    Preview,
+    Reply,
+    Sender,
+    Suggestion,
+    Trace,
+)
+from agent.commands.table import menu, needs_admin
+from agent.errors import OutOfTime, ToolFailed, Unanswerable
+from agent.graph import Context, Steps
+from agent.history import History
+from agent.lookups import Lookups
+from agent.replies.problems import word_notice, word_problem
+from agent.store.preferences import Preferences
+from agent.store.subscriptions import Subscriptions
+from agent.turn.choosing import outcome_of
+
+log = logging.getLogger(__name__)
+
+# The model must finish early enough for code to look the facts up after all, and the tools for rendering.
+MODEL_SHARE, _TOOLS_SHARE = 0.8, 0.95
+
+
+class Assistant:
+    def __init__(
+        self,
+        steps: Steps,
+        history: History,
+        lookups: Lookups,
+        preferences: Preferences,
+        subscriptions: Subscriptions,
+        turn_seconds: float,
+    ) -> None:
+        self._graph = steps.graph(history)
+        self._askers = steps.askers
+        self._history = history
+        self._lookups = lookups
+        self._preferences = preferences
+        self._subscriptions = subscriptions
+        self._turn_seconds = turn_seconds
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def handle(
+        self, incoming: Incoming, preview: Preview | None = None, trace: Trace | None = None
+    ) -> Reply:
+        if len(incoming.text) + sum(map(len, incoming.options.values())) > MAX_MESSAGE_LENGTH:
+            return self.notice(Notice.TOO_LONG, incoming)
+        async with self._lock(incoming.chat.thread_id):
+            reply = await self._turn(incoming, preview, trace or (lambda step, what: None))
+        if reply.erases:
+            await self._erase(incoming.chat)
+        return reply
+
+    def menu(self) -> Sequence[MenuEntry]:
+        return menu()
+
+    def needs_admin(self, incoming: Incoming) -> bool:
+        if not incoming.chat.is_group:
+            return False
+        if incoming.kind is Kind.COMMAND and incoming.command != "ask":
+            return needs_admin(incoming.command)
+        return incoming.kind is Kind.BUTTON or self._lookups.may_press_a_button(incoming)
+
+    def notice(self, notice: Notice, incoming: Incoming) -> Reply:
+        voice = self._askers.voice_for(incoming)
+        return Reply(word_notice(notice, incoming, voice), outcome=notice.value)
+
+    def suggest_places(self, incoming: Incoming) -> Sequence[Suggestion]:
+        return self._lookups.suggest_places(self._askers.of(incoming))
+
+    async def share(self, incoming: Incoming) -> Reply:
+        return await self._lookups.share(self._askers.of(incoming))
+
+    async def move_chat(self, old: Chat, new: Chat) -> None:
+        self._preferences.move_group(old, new)
+        self._subscriptions.move(old, new)
+        async with self._lock(old.thread_id):
+            await self._history.move(old, new)
+
+    def end_subscriptions(self, chat: Chat, sender: Sender | None = None) -> None:
+        self._subscriptions.end_in(chat, sender.id if sender else None)
+
+    async def _turn(self, incoming: Incoming, preview: Preview | None, trace: Trace) -> Reply:
+        started, seconds = asyncio.get_running_loop().time(), self._turn_seconds
+        context = Context(
+            incoming, started + seconds * MODEL_SHARE, started + seconds * _TOOLS_SHARE, preview, trace
+        )
+        problem: Unanswerable
+        try:
+            async with asyncio.timeout(seconds):
+                state = await self._graph.ainvoke(
+                    {},
+                    {"configurable": {"thread_id": incoming.chat.thread_id}},
+                    context=context,
+                    durability="exit",
+                )
+        except sqlite3.Error:
+            raise
+        except TimeoutError:
+            problem = OutOfTime()
+        except Exception:
+            log.exception("A turn failed")
+            problem = ToolFailed()
+        else:
+            reply: Reply = state["reply"]
+            return reply
+        return Reply(word_problem(problem, self._askers.voice_for(incoming)), outcome=outcome_of(problem))
+
+    async def _erase(self, chat: Chat) -> None:
+        for thread_id in await self._history.threads_of(chat):
+            async with self._lock(thread_id):
+                await self._history.adelete_thread(thread_id)
+        await self._history.scrub()
+
+    def _lock(self, thread_id: str) -> asyncio.Lock:
+        return self._locks.setdefault(thread_id, asyncio.Lock())

@@ -1,0 +1,1 @@
+"""Chat commands: one table, which both platforms register and /help prints."""

@@ -1,0 +1,161 @@
+"""/daily, /alert, /watch and /subscriptions, and the same requests in plain words."""
+
+from zoneinfo import ZoneInfo
+
+from agent.commands.request import Request
+from agent.commands.schedules import read_alert, read_briefing, time_of_day
+from agent.errors import OutOfRange, PlaceNeeded
+from agent.language.periods import resolve_period
+from agent.language.query import Focus, Query, Standing
+from agent.period import Grain
+from agent.places.place import Place
+from agent.replies.subscriptions import describe, describe_next, describe_timing
+from agent.replies.voice import translatable
+from agent.subscriptions.rules import MAX_IN_A_CHAT, Alert, Briefing, Hazard, Rule, Watch
+from agent.subscriptions.watching import WATCH_DAYS
+from agent.tools import local_now, place_or_home
+from agent.turn.plan import Answer, Offer, Plan, Role, aside, refusal
+from agent.weather.forecast import DAY
+
+_EXAMPLES = {
+    "daily": translatable("I need a time of day, as in: /daily 07:30 Toronto, or /daily 07:30 weekdays"),
+    "alert": translatable(
+        "I can warn of rain, snow, frost, heat, wind or air, with a threshold and hours if you like. "
+        "For example: /alert rain Toronto, or /alert wind Toronto 50 weekdays 7-9"
+    ),
+    "watch": translatable("I need one day to watch, as in: /watch Sunday Toronto"),
+}
+_HAZARD_OF = {
+    Focus.SNOW: Hazard.SNOW,
+    Focus.FROST: Hazard.FROST,
+    Focus.HOT: Hazard.HEAT,
+    Focus.WIND: Hazard.WIND,
+    Focus.AIR: Hazard.AIR,
+    Focus.RAIN: Hazard.RAIN,
+}
+_BUTTONS_IN_A_ROW = 4
+
+
+async def daily(request: Request) -> Plan:
+    return await _subscribe(request, "daily", read_briefing(request))
+
+
+async def alert(request: Request) -> Plan:
+    return await _subscribe(request, "alert", read_alert(request))
+
+
+async def watch(request: Request) -> Plan:
+    query = request.services.reader.read_arguments(request.text)
+    place = " ".join(query.places)
+    rule = await _watch_rule(request, place, query.when)
+    return await _subscribe(request, "watch", (rule, place) if rule else None)
+
+
+async def propose(request: Request, query: Query) -> Plan:
+    """Plain words can be misread, so they only put the matching command behind a button."""
+    voice, named = request.voice, " ".join(query.places[:1])
+    rule: Rule | None
+    if query.standing is Standing.ALERT:
+        hazard = _HAZARD_OF.get(query.focus)
+        command, rule, arguments = "alert", Alert(hazard) if hazard else None, str(hazard)
+    elif query.standing is Standing.WATCH:
+        rule = await _watch_rule(request, named, query.when)
+        command, arguments = "watch", rule.day.isoformat() if rule else ""
+    else:
+        at, weekdays = time_of_day(query.when), query.standing is Standing.WEEKDAYS
+        rule = None if at is None else Briefing(at, weekdays)
+        command, arguments = "daily", f"{at:%H:%M}{' weekdays' * weekdays}" if rule else ""
+    if rule is None:
+        return refusal(voice.say(_EXAMPLES[command]))
+    place = await _place(request, named)
+    offers = (
+        Offer(voice.say("Confirm"), (), command, f"{arguments} {place.reference}", Role.YES, personal=True),
+        Offer(voice.say("Cancel"), role=Role.NO, personal=True),
+    )
+    lines = (
+        voice.say("Shall I set this up?"),
+        describe(rule, place, voice),
+        voice.say("Press Confirm, or answer yes."),
+    )
+    return aside("\n".join(lines), (offers,))
+
+
+async def subscriptions(request: Request) -> Plan:
+    voice, store = request.voice, request.services.subscriptions
+    listed = store.in_chat(request.asker.incoming.chat)
+    cancels, rest = request.take("cancel")
+    if cancels:
+        if not request.asker.runs_chat:
+            return _admins_only(request)
+        ended = [s for s in listed if rest.means("all") or rest.text.lstrip("#") == str(s.id)]
+        for subscription in ended:
+            store.end(subscription.id)
+        lines = [voice.say("Cancelled: {what}", what=describe(s.rule, s.place, voice)) for s in ended]
+        return aside("\n".join(lines) or voice.say("That subscription is not active. See /subscriptions."))
+    if not listed:
+        return aside(
+            voice.say("No subscriptions here yet. Try /daily 07:30 Toronto, or /alert rain Toronto.")
+        )
+    lines = [f"#{s.id} {describe(s.rule, s.place, voice)}\n{describe_next(s, voice)}" for s in listed]
+    offers = tuple(
+        Offer(voice.say("Cancel #{number}", number=s.id), command="subscriptions", arguments=f"cancel {s.id}")
+        for s in listed
+    )
+    rows = tuple(
+        offers[first : first + _BUTTONS_IN_A_ROW] for first in range(0, len(offers), _BUTTONS_IN_A_ROW)
+    )
+    return aside("\n\n".join(lines), rows)
+
+
+async def _subscribe(request: Request, command: str, read: tuple[Rule, str] | None) -> Plan:
+    voice, incoming, services = request.voice, request.asker.incoming, request.services
+    if not request.asker.runs_chat:
+        return _admins_only(request)
+    if not incoming.chat.takes_posts:
+        return refusal(voice.say("I can't post here on my own. Ask me in a direct message."))
+    if read is None:
+        return refusal(voice.say(_EXAMPLES[command]))
+    rule, named = read
+    place, now = await _place(request, named), services.sources.clock()
+    existing = services.subscriptions.in_chat(incoming.chat)
+    wanted = (incoming.chat.topic, place.reference, rule)
+    is_new = all((s.chat.topic, s.place.reference, s.rule) != wanted for s in existing)
+    if is_new and len(existing) >= MAX_IN_A_CHAT:
+        note = voice.say(
+            "A chat can have {limit} subscriptions at most. Cancel one in /subscriptions first.",
+            limit=MAX_IN_A_CHAT,
+        )
+        return refusal(note)
+    if is_new:
+        due = rule.next_after(now, ZoneInfo(place.zone)) if isinstance(rule, Briefing) else now
+        services.subscriptions.add(incoming, voice.language, place, rule, now, due)
+    lines = (
+        voice.say("Subscribed: {what}", what=describe(rule, place, voice)),
+        describe_timing(rule, place, now, voice),
+        voice.say("See or cancel it in /subscriptions."),
+    )
+    return aside("\n".join(lines))
+
+
+async def _place(request: Request, named: str) -> Place:
+    """What is posted to a group names its place, so a private home will not do."""
+    if not named and request.asker.hides_home:
+        raise PlaceNeeded
+    return await place_or_home(named, request.asker, request.services.sources.places)
+
+
+async def _watch_rule(request: Request, named: str, when: str | None) -> Watch | None:
+    if when is None:
+        return None
+    now = local_now(await _place(request, named), request.services.sources.clock)
+    period = resolve_period(when, now)
+    if period.grain is Grain.DAYS:
+        return None
+    last_day = now.date() + (WATCH_DAYS - 1) * DAY
+    if not now.date() <= period.start.date() <= last_day:
+        raise OutOfRange(now.date(), last_day)
+    return Watch(period.start.date())
+
+
+def _admins_only(request: Request) -> Answer:
+    return refusal(request.voice.say("Only an admin can change this group's subscriptions."))

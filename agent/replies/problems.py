@@ -1,0 +1,116 @@
+"""Everything that can go wrong, worded once: what happened, and what to try."""
+
+from agent import errors
+from agent.chat import MAX_MESSAGE_LENGTH, Incoming, Notice
+from agent.errors import ExpressionFault
+from agent.language.query import Intent
+from agent.model.failure import ModelFailure, ModelFault
+from agent.replies.voice import Voice, translatable
+
+_QUOTED_LENGTH = 60
+
+_PLAIN_PROBLEMS: dict[type[errors.Unanswerable], str] = {
+    errors.PlaceNeeded: translatable("Which place? Send me its name. With /home I will remember it."),
+    errors.QuotaSpent: translatable(
+        "The weather service's request allowance is used up for now. Please try again later."
+    ),
+    errors.ServiceUnreachable: translatable(
+        "The weather service (Open-Meteo) is unreachable right now. Please try again in a few minutes."
+    ),
+    errors.OutOfTime: translatable("That took too long, so I stopped. Please try again."),
+}
+_OUR_FAULT = translatable("Sorry, something went wrong on my side. Please try again, or ask another way.")
+
+_EXPRESSION_FAULTS = {
+    ExpressionFault.UNREADABLE: translatable("I can't read that sum. Try something like 15 * 8 + 20."),
+    ExpressionFault.TOO_LARGE: translatable("That is too large for me to work out."),
+    ExpressionFault.UNDEFINED: translatable(
+        "That has no answer: it divides by zero, or takes the root of a negative number."
+    ),
+}
+
+_MODEL_FAULTS = {
+    ModelFault.OFF: translatable("I didn't understand that, and I have no language model to chat with."),
+    ModelFault.UNREACHABLE: translatable("I can't chat just now: my language model is not reachable."),
+    ModelFault.MISSING: translatable("I can't chat yet: my language model is not installed."),
+    ModelFault.REFUSED: translatable("I can't chat just now: the model's server refused my request."),
+    ModelFault.LATE: translatable("My language model took too long to answer."),
+    ModelFault.UNUSABLE: translatable("I don't have a good answer to that. Try asking another way."),
+}
+
+_NOTICES = {
+    Notice.STRANGER: translatable(
+        "This bot is private. Your id is {person}; its host can admit you by adding that to QINGYU_ALLOW."
+    ),
+    Notice.TOO_FAST: translatable("You are sending messages too fast. Wait a minute, then ask again."),
+    Notice.BACKLOG: translatable(
+        "Too many messages are waiting in this chat. Send that again once I have caught up."
+    ),
+    Notice.TOO_LONG: translatable("That message is too long. Please keep it within {limit:,} characters."),
+    Notice.SET_ASIDE: translatable(
+        "Sorry, I failed on that message several times and have set it aside. Try asking another way."
+    ),
+    Notice.NOT_STORED: translatable("Sorry, I couldn't save that message. Please send it again shortly."),
+}
+
+
+def quoted(typed: str) -> str:
+    words = " ".join(typed.split())
+    return words if len(words) <= _QUOTED_LENGTH else f"{words[:_QUOTED_LENGTH]}…"
+
+
+def word_problem(problem: errors.Unanswerable, voice: Voice) -> str:
+    match problem:
+        case errors.AmbiguousPlace(typed):
+            return voice.say("Which “{place}” do you mean?", place=quoted(typed))
+        case errors.UnknownPlace(typed, near_misses) if near_misses:
+            return voice.say("I can't find “{place}”. Did you mean:", place=quoted(typed))
+        case errors.UnknownPlace(typed):
+            return voice.say(
+                "I can't find a place called “{place}”. Check the spelling, or try a town nearby.",
+                place=quoted(typed),
+            )
+        case errors.UnreadablePeriod(typed):
+            return voice.say(
+                "I can't tell when “{when}” is. Try tomorrow, Saturday morning or 15 March.",
+                when=quoted(typed),
+            )
+        case errors.OutOfRange(first_day, last_day):
+            return voice.say(
+                "I have no weather for that date. My data runs from {first} to {last}.",
+                first=voice.day(first_day),
+                last=voice.day(last_day),
+            )
+        case errors.BadExpression(fault):
+            return voice.say(_EXPRESSION_FAULTS[fault])
+        case _:
+            return voice.say(_PLAIN_PROBLEMS.get(type(problem), _OUR_FAULT))
+
+
+def word_model_failure(failure: ModelFailure, voice: Voice) -> str:
+    lines = [
+        voice.say(_MODEL_FAULTS[failure.fault]),
+        voice.say("Weather and time still work: try “weather in Paris tomorrow”, or /help."),
+    ]
+    if failure.hint and failure.fault in (ModelFault.UNREACHABLE, ModelFault.MISSING, ModelFault.REFUSED):
+        lines.append(voice.say("For the host: {hint}", hint=failure.hint))
+    return "\n".join(lines)
+
+
+def word_assumption(intent: Intent, voice: Voice) -> str:
+    if intent is Intent.TIME:
+        return voice.say("I wasn't sure what you meant, and assumed a question about the time shown here.")
+    return voice.say(
+        "I wasn't sure what you meant, and assumed the weather for the place and day shown here."
+    )
+
+
+def word_notice(notice: Notice, incoming: Incoming, voice: Voice) -> str:
+    if notice is Notice.STRANGER and incoming.chat.is_group:
+        return voice.say(
+            "This bot is private. Its host can add {person} (you) "
+            "or {group} (everyone here) to QINGYU_ALLOW.",
+            person=incoming.person,
+            group=incoming.chat.group_key,
+        )
+    return voice.say(_NOTICES[notice], person=incoming.person, limit=MAX_MESSAGE_LENGTH)

@@ -1,0 +1,175 @@
+"""Subscriptions in words: what one is, an alert, and a change to a watched day."""
+
+from dataclasses import replace
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from agent.chat import Card
+from agent.places.place import Place
+from agent.replies import units
+from agent.replies.voice import Voice, translatable
+from agent.replies.weather.air import CAMS
+from agent.replies.weather.layout import OPEN_METEO, card, place_name
+from agent.replies.weather.sentences import line
+from agent.subscriptions.alerts import NATURES, threshold_of
+from agent.subscriptions.rules import (
+    WAKING_HOURS,
+    Alert,
+    Briefing,
+    Hazard,
+    Outlook,
+    Rule,
+    Spell,
+    Subscription,
+    Watch,
+)
+from agent.subscriptions.watching import Change, changes
+from agent.weather.forecast import DAY
+
+_CONDITIONS = {
+    Hazard.RAIN: translatable("rain of {figure} an hour or more"),
+    Hazard.SNOW: translatable("snow of {figure} an hour or more"),
+    Hazard.FROST: translatable("frost, at {figure} or below"),
+    Hazard.HEAT: translatable("heat of {figure} or more"),
+    Hazard.WIND: translatable("gusts of {figure} or more"),
+    Hazard.AIR: translatable("poor air, at US AQI {figure} or more"),
+}
+_ANY_AMOUNT = {Hazard.RAIN: translatable("any rain"), Hazard.SNOW: translatable("any snow")}
+_WARNINGS = {
+    Hazard.RAIN: ("🌧", translatable("Rain is forecast {when}, about {figure} in all.")),
+    Hazard.SNOW: ("🌨", translatable("Snow is forecast {when}, about {figure} in all.")),
+    Hazard.FROST: ("🥶", translatable("Frost is forecast {when}, down to {figure}.")),
+    Hazard.HEAT: ("🌡", translatable("Heat is forecast {when}, up to {figure}.")),
+    Hazard.WIND: ("💨", translatable("Strong wind is forecast {when}, with gusts up to {figure}.")),
+    Hazard.AIR: ("😷", translatable("Poor air is forecast {when}, up to US AQI {figure}.")),
+}
+_CHANGES = {
+    Change.TURNS_WET: translatable("wet after all"),
+    Change.TURNS_DRY: translatable("dry after all"),
+    Change.WETTER: translatable("more rain or snow"),
+    Change.DRIER: translatable("less rain or snow"),
+    Change.WARMER: translatable("warmer than it looked"),
+    Change.COLDER: translatable("colder than it looked"),
+    Change.WINDIER: translatable("more wind"),
+    Change.CALMER: translatable("less wind"),
+}
+
+
+def describe(rule: Rule, place: Place, voice: Voice) -> str:
+    where = place_name(place, voice)
+    match rule:
+        case Briefing(at, weekdays):
+            days = voice.say("on weekdays") if weekdays else voice.say("every day")
+            return voice.say(
+                "A briefing for {place}, {days} at {time}", place=where, days=days, time=f"{at:%H:%M}"
+            )
+        case Watch(day):
+            return voice.say("Changes to the forecast for {place} on {day}", place=where, day=voice.day(day))
+        case Alert(hazard, threshold, hours, weekdays):
+            condition = (
+                _CONDITIONS[hazard] if threshold is not None else _ANY_AMOUNT.get(hazard, _CONDITIONS[hazard])
+            )
+            what = voice.say(condition, figure=_figure(hazard, threshold_of(rule), voice))
+            return line(
+                voice.say("An alert for {place}: {condition}", place=where, condition=what),
+                voice.say("on weekdays") if weekdays else None,
+                f"{hours[0]:02}:00–{hours[1]:02}:00" if hours else None,
+            )
+
+
+def describe_timing(rule: Rule, place: Place, now: datetime, voice: Voice) -> str:
+    """When to expect to hear of it."""
+    quiet = voice.say(
+        "Quiet from {start}:00 to {end:02}:00, local time.", start=WAKING_HOURS.stop, end=WAKING_HOURS.start
+    )
+    match rule:
+        case Briefing():
+            zone = ZoneInfo(place.zone)
+            first = rule.next_after(now, zone).astimezone(zone)
+            return voice.say("The first comes on {moment}, local time.", moment=_moment(first, voice))
+        case Watch():
+            lead = voice.say("I'll write when its rain, temperature or wind changes noticeably.")
+        case Alert(hazard) if NATURES[hazard].announced_until:
+            lead = voice.say("I'll write the evening before, once for each spell.")
+        case Alert():
+            lead = voice.say("I'll write up to two hours ahead, once for each spell.")
+    return lead if isinstance(rule, Alert) and rule.hours else f"{lead}\n{quiet}"
+
+
+def describe_next(subscription: Subscription, voice: Voice) -> str:
+    moment = _moment(subscription.due.astimezone(subscription.zone), voice)
+    if isinstance(subscription.rule, Briefing):
+        return voice.say("Next briefing: {moment}", moment=moment)
+    return voice.say("Next check: {moment}", moment=moment)
+
+
+def alert_card(alert: Alert, spell: Spell, place: Place, now: datetime, voice: Voice) -> Card:
+    icon, warning = _WARNINGS[alert.hazard]
+    start, end = spell.start.astimezone(now.tzinfo), spell.end.astimezone(now.tzinfo)
+    until = voice.clock(end) if end.date() == start.date() else _relative(end, now, voice)
+    if spell.start <= now:
+        when = voice.say("from now until {end}", end=until)
+    else:
+        when = voice.say("from {start} until {end}", start=_relative(start, now, voice), end=until)
+    made = card(
+        voice.say(warning, when=when, figure=_figure(alert.hazard, spell.peak, voice)),
+        f"{icon} {line(place_name(place, voice), voice.day(max(start, now).date()))}",
+        [voice.say("This comes from a forecast, and is not an official warning.")],
+        voice,
+    )
+    if alert.hazard is not Hazard.AIR:
+        return made
+    credit = voice.say("Air data by {model} and {source}", model=CAMS.label, source=OPEN_METEO.label)
+    return replace(made, credit=credit, links=(CAMS, OPEN_METEO))
+
+
+def change_card(before: Outlook, after: Outlook, day: date, place: Place, voice: Voice) -> Card:
+    def figures(outlook: Outlook) -> str:
+        return line(
+            units.temperature_range(outlook.low, outlook.high, voice),
+            voice.say("{amount} of rain or snow", amount=units.rainfall(outlook.precipitation, voice))
+            if outlook.precipitation
+            else voice.say("no rain or snow"),
+            None
+            if outlook.gusts is None
+            else voice.say("gusts up to {speed}", speed=units.wind_speed(outlook.gusts, voice)),
+        )
+
+    what = voice.listing(voice.say(_CHANGES[change]) for change in changes(before, after))
+    return card(
+        voice.say(
+            "The forecast for {weekday} has changed: {changes}.", weekday=voice.weekday(day), changes=what
+        ),
+        f"🔔 {line(place_name(place, voice), voice.day(day))}",
+        [
+            voice.say("Latest: {figures}", figures=figures(after)),
+            voice.say("Before: {figures}", figures=figures(before)),
+        ],
+        voice,
+    )
+
+
+def _figure(hazard: Hazard, reading: float, voice: Voice) -> str:
+    match hazard:
+        case Hazard.RAIN:
+            return units.rainfall(reading, voice)
+        case Hazard.SNOW:
+            return units.snowfall(reading, voice)
+        case Hazard.FROST | Hazard.HEAT:
+            return units.temperature(reading, voice)
+        case Hazard.WIND:
+            return units.wind_speed(reading, voice)
+        case Hazard.AIR:
+            return str(units.whole(reading))
+
+
+def _moment(moment: datetime, voice: Voice) -> str:
+    return f"{voice.day(moment)} {voice.clock(moment)}"
+
+
+def _relative(moment: datetime, now: datetime, voice: Voice) -> str:
+    if moment.date() == now.date():
+        return voice.clock(moment)
+    if moment.date() == now.date() + DAY:
+        return voice.say("{clock_time} tomorrow", clock_time=voice.clock(moment))
+    return f"{voice.short_weekday(moment)} {voice.clock(moment)}"

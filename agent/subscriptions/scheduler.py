@@ -1,0 +1,179 @@
+"""Finds what has fallen due and posts it. The stored subscriptions are the only truth; there are no timers.
+
+A message is posted before its subscription moves on, under a key that a crash between the two repeats.
+"""
+
+import asyncio
+import logging
+import math
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from pydantic import TypeAdapter
+
+from agent.chat import Incoming, Kind, Sender
+from agent.errors import ServiceUnreachable
+from agent.period import Clock
+from agent.store.subscriptions import Subscriptions
+from agent.subscriptions.alerts import bad_hours, follow, new_spell
+from agent.subscriptions.rules import (
+    MAX_LATENESS,
+    WAKING_HOURS,
+    Alert,
+    Briefing,
+    Hazard,
+    Occasion,
+    Subscription,
+    Watch,
+)
+from agent.subscriptions.watching import changes, outlook_of
+from agent.weather.forecast import DAY, midnight
+from agent.weather.quota import Quota
+from agent.weather.service import Weather
+
+log = logging.getLogger(__name__)
+
+OCCASION = TypeAdapter(Occasion)
+CHECK_SECONDS = 1800
+RETRY = timedelta(minutes=5)
+_BATCH = 100  # subscriptions between commits
+
+Post = Callable[[Sequence[Incoming]], Awaitable[None]]
+Checked = tuple[Subscription, Incoming | None]
+
+
+class Scheduler:
+    def __init__(
+        self,
+        subscriptions: Subscriptions,
+        weather: Weather,
+        quota: Quota,
+        clock: Clock,
+        platforms: Collection[str],
+        post: Post,
+    ) -> None:
+        self._subscriptions = subscriptions
+        self._weather = weather
+        self._quota = quota
+        self._clock = clock
+        self._platforms = platforms
+        self._post = post
+        self._has_checked = False
+        self._rounds_apart = 1
+
+    async def run(self) -> None:
+        """Two loops, so that a slow weather service cannot make a briefing late."""
+        await asyncio.gather(self._each_minute(self.post_briefings), self._each_minute(self.check))
+
+    async def post_briefings(self) -> None:
+        now = self._clock()
+        while batch := self._subscriptions.due(now, self._platforms, briefings=True, limit=_BATCH):
+            await self._commit([_brief(subscription, now) for subscription in batch])
+
+    async def check(self) -> None:
+        """Look at the forecast for each alert and watched day that is due; on the first call, for all."""
+        now = self._clock()
+        if not self._has_checked:
+            self._subscriptions.make_checks_due(now, self._platforms)
+            self._has_checked = True
+        next_check = None
+        while batch := self._subscriptions.due(now, self._platforms, briefings=False, limit=_BATCH):
+            next_check = next_check or self._next_check(now)
+            checked = [await self._check(subscription, now, next_check) for subscription in batch]
+            await self._commit([result for result in checked if result])
+
+    async def _each_minute(self, step: Callable[[], Awaitable[None]]) -> None:
+        while True:
+            try:
+                await step()
+            except Exception:
+                log.exception("Subscriptions could not be served; trying again in a minute")
+            await asyncio.sleep(60.05 - self._clock().timestamp() % 60)
+
+    async def _commit(self, checked: Sequence[Checked]) -> None:
+        if messages := [message for _, message in checked if message]:
+            await self._post(messages)
+        self._subscriptions.advance(subscription for subscription, _ in checked)
+        await asyncio.sleep(0)
+
+    async def _check(self, subscription: Subscription, now: datetime, next_check: datetime) -> Checked | None:
+        await asyncio.sleep(0)  # a cached forecast never waits, and live questions go first
+        local = now.astimezone(subscription.zone)
+        later = replace(subscription, due=next_check)
+        try:
+            match subscription.rule:
+                case Alert() as alert:
+                    return await self._check_alert(later, alert, local)
+                case Watch() as watch if watch.day >= local.date():
+                    return await self._check_watch(later, watch, local)
+                case _:
+                    self._subscriptions.end(subscription.id)
+                    return None
+        except ServiceUnreachable:
+            return replace(subscription, due=now + RETRY), None
+
+    async def _check_alert(self, subscription: Subscription, alert: Alert, now: datetime) -> Checked:
+        weather, memory = self._weather, subscription.memory
+        fetch = weather.background_air if alert.hazard is Hazard.AIR else weather.background_forecast
+        bad = bad_hours(alert, await fetch(subscription.place), now)
+        until = follow(memory.spell_until, alert, bad, now)
+        spell = new_spell(until, alert, bad, now)
+        if spell is None:
+            return replace(subscription, memory=replace(memory, spell_until=until)), None
+        message = _message(subscription, str(memory.told), Occasion(subscription.id, now, spell=spell))
+        return replace(
+            subscription, memory=replace(memory, told=memory.told + 1, spell_until=spell.end)
+        ), message
+
+    async def _check_watch(self, subscription: Subscription, watch: Watch, now: datetime) -> Checked:
+        memory = subscription.memory
+        if memory.outlook and now.hour not in WAKING_HOURS:
+            return subscription, None
+        outlook = outlook_of((await self._weather.background_forecast(subscription.place)).day(watch.day))
+        if memory.outlook is None:
+            return replace(subscription, memory=replace(memory, outlook=outlook)), None
+        if outlook is None or not changes(memory.outlook, outlook):
+            return subscription, None
+        occasion = Occasion(subscription.id, now, change=(memory.outlook, outlook))
+        told = replace(memory, told=memory.told + 1, outlook=outlook)
+        return replace(subscription, memory=told), _message(subscription, str(memory.told), occasion)
+
+    def _next_check(self, now: datetime) -> datetime:
+        """The next half hour, or later where that pace would use up the background share of the quota."""
+        reset = midnight(now.astimezone(UTC).date() + DAY, UTC)
+        per_round, for_briefings = self._subscriptions.fetches_needed(self._platforms, reset)
+        this_round = int(now.timestamp() // CHECK_SECONDS)
+        rounds_left = int(reset.timestamp() // CHECK_SECONDS) - this_round
+        affordable = max(1, (self._quota.background_left - for_briefings) // max(1, per_round))
+        apart = max(1, math.ceil(rounds_left / affordable))
+        if apart > self._rounds_apart:
+            log.warning(
+                "Alerts need %d Open-Meteo requests a round, more than their share of the quota allows. "
+                "Checking every %d minutes instead of 30. A paid key or your own server, with a higher "
+                "QINGYU_WEATHER_QUOTA, lifts this.",
+                per_round,
+                apart * CHECK_SECONDS // 60,
+            )
+        self._rounds_apart = apart
+        return datetime.fromtimestamp((this_round + apart) * CHECK_SECONDS, UTC)
+
+
+def _brief(subscription: Subscription, now: datetime) -> Checked:
+    rule, zone = subscription.rule, subscription.zone
+    assert isinstance(rule, Briefing)
+    latest = rule.next_after(max(subscription.due, now - MAX_LATENESS) - timedelta(seconds=1), zone)
+    message = None
+    if latest <= now:
+        message = _message(subscription, str(int(latest.timestamp())), Occasion(subscription.id, latest))
+    return replace(subscription, due=rule.next_after(now, zone)), message
+
+
+def _message(subscription: Subscription, occurrence: str, occasion: Occasion) -> Incoming:
+    return Incoming(
+        f"subscription:{subscription.id}:{int(subscription.created.timestamp())}:{occurrence}",
+        subscription.chat,
+        Sender(subscription.sender_id, app_language=subscription.language),
+        OCCASION.dump_json(occasion, exclude_defaults=True).decode(),
+        Kind.SCHEDULED,
+    )

@@ -1,0 +1,70 @@
+"""Who is asking: the language, units and home that apply to one message."""
+
+import sqlite3
+from dataclasses import dataclass, replace
+
+from agent.chat import Incoming, Kind
+from agent.language.script import language_of
+from agent.places.place import HIDDEN_HOME, Name, Place
+from agent.replies.voice import LANGUAGES, Voice
+from agent.store.preferences import Choices, Preferences, group_of, person_of
+
+
+@dataclass(frozen=True)
+class Asker:
+    incoming: Incoming
+    voice: Voice
+    home: Place | None = None
+
+    @property
+    def hides_home(self) -> bool:
+        return self.home is not None and self.home.reference == HIDDEN_HOME
+
+    @property
+    def runs_chat(self) -> bool:
+        return self.incoming.sender.is_admin or not self.incoming.chat.is_group
+
+
+class Askers:
+    def __init__(self, preferences: Preferences, default: Voice) -> None:
+        self._preferences = preferences
+        self._default = default
+
+    def of(self, incoming: Incoming, spoken_before: str | None = None) -> Asker:
+        """`spoken_before` is the language of the turn that this message follows."""
+        chat = incoming.chat
+        own = self._preferences.of(person_of(incoming))
+        group = self._preferences.of(group_of(chat)) if chat.is_group else Choices()
+        language = own.language or group.language or _evident_language(incoming, spoken_before)
+        voice = Voice(language or self._default.language, own.units or group.units or self._default.units)
+        home = own.home or group.home
+        if own.home and chat.is_group and not self._preferences.home_is_shown(person_of(incoming), chat):
+            home = _unnamed(own.home, voice)
+        return Asker(incoming, voice, home)
+
+    def voice_for(self, incoming: Incoming) -> Voice:
+        """For an apology, which must be possible when the store is the very thing that failed."""
+        try:
+            return self.of(incoming).voice
+        except sqlite3.Error:
+            return replace(
+                self._default, language=_evident_language(incoming, None) or self._default.language
+            )
+
+
+def _evident_language(incoming: Incoming, spoken_before: str | None) -> str | None:
+    tag = (incoming.sender.app_language or "")[:2].lower()
+    app = tag if tag in LANGUAGES else None
+    if incoming.kind is Kind.SCHEDULED:
+        return app  # the language that the subscription was made in
+    if incoming.kind not in (Kind.TEXT, Kind.COMMAND):
+        return spoken_before or app
+    written = language_of(" ".join((incoming.text, *incoming.options.values())))
+    if incoming.kind is Kind.TEXT or incoming.command == "ask":
+        return written or spoken_before or app
+    # Anyone may type "/weather London", so a command's Latin letters say little.
+    return written if written not in (None, "en") else app or spoken_before or written
+
+
+def _unnamed(home: Place, voice: Voice) -> Place:
+    return Place(HIDDEN_HOME, Name(voice.say("your home")), home.latitude, home.longitude, home.zone)

@@ -1,0 +1,46 @@
+"""Putting a problem to the person, with a button for each place that they may have meant."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from agent.errors import AmbiguousPlace, PlaceNeeded, Unanswerable, UnknownPlace
+from agent.language.query import Query
+from agent.places.place import Place
+from agent.replies.problems import word_problem
+from agent.replies.voice import Voice
+from agent.turn.plan import Offer, Offers, Role
+
+PLACE_PROBLEMS = (PlaceNeeded, UnknownPlace, AmbiguousPlace)  # the next message may well name a place
+
+# Given the words that were typed and the place that was meant, what a press should do.
+Retry = Callable[[str, Place], Offer]
+
+
+def explain(problem: Unanswerable, voice: Voice, retry: Retry | None = None) -> tuple[str, Offers]:
+    match problem:
+        case AmbiguousPlace(typed, places) | UnknownPlace(typed, places) if places and retry:
+            offers = [
+                replace(retry(typed, place), label=voice.choice(place), role=Role.CHOICE) for place in places
+            ]
+            numbered = (f"{number}. {offer.label}" for number, offer in enumerate(offers, 1))
+            return "\n".join((word_problem(problem, voice), *numbered)), tuple((offer,) for offer in offers)
+        case _:
+            return word_problem(problem, voice), ()
+
+
+def asking_again(query: Query) -> Retry:
+    def retry(typed: str, place: Place) -> Offer:
+        meant = replace(
+            query,
+            places=tuple(place.reference if named == typed else named for named in query.places),
+            origin=place.reference if query.origin == typed else query.origin,
+        )
+        return Offer("", (meant,))
+
+    return retry
+
+
+def outcome_of(problem: Unanswerable) -> str:
+    """As in "unknown_place"."""
+    name = type(problem).__name__
+    return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in name).lstrip("_")

@@ -1,0 +1,48 @@
+"""How far a turn has come, and the answer that this amounts to."""
+
+from dataclasses import dataclass, replace
+
+from agent.chat import Reply, Route
+from agent.errors import UnknownTool
+from agent.model.failure import ModelFailure
+from agent.replies.problems import word_assumption, word_model_failure
+from agent.tools import SEARCH, Call, Finding
+from agent.turn.asker import Asker
+from agent.turn.converse import Round
+from agent.turn.plan import Answer
+from agent.turn.render import render
+from agent.turn.understand import Understood
+
+
+@dataclass(frozen=True)
+class Work:
+    asker: Asker
+    understood: Understood
+    route: Route = Route.DIRECT
+    calls: tuple[Call, ...] = ()  # to run next
+    rounds: tuple[Round, ...] = ()
+    words: str = ""
+    failure: ModelFailure | None = None
+    guessed: bool = False  # code answered a looser reading of the question
+
+    async def answer(self) -> Answer:
+        voice, findings = self.asker.voice, self._standing_findings()
+        if self.failure and not findings:
+            reply = Reply(word_model_failure(self.failure, voice), outcome=f"model_{self.failure.fault}")
+            return Answer(reply, aside=True)
+        answer = await render(findings, self.words, self.asker)
+        if self.guessed and answer.context and answer.reply.cards:
+            note = "\n".join(filter(None, (word_assumption(answer.context.intent, voice), answer.reply.note)))
+            return replace(answer, reply=replace(answer.reply, note=note))
+        return answer
+
+    def _standing_findings(self) -> list[Finding]:
+        """Without the failures that a later round made good, or that only concern the model."""
+        standing: list[Finding] = []
+        for found in self.rounds:
+            retried = {finding.call.use.name for finding in found}
+            standing = [f for f in standing if not (f.problem and f.call.use.name in retried)]
+            standing += [f for f in found if not isinstance(f.problem, UnknownTool)]
+        if self.failure:
+            return [f for f in standing if f.facts or f.call.use.name != SEARCH]
+        return standing
