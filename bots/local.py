@@ -1,0 +1,50 @@
+"""The commands that need no platform: `chat`, `ask` and `understand`."""
+
+import asyncio
+import json
+import sys
+from contextlib import closing
+
+from agent.period import Clock
+from bots.settings import Settings
+from bots.terminal import PLATFORM, Terminal
+
+
+async def chat(settings: Settings, clock: Clock, trace: bool) -> int:
+    from bots.app import open_core
+
+    async with open_core(settings, clock) as core, asyncio.TaskGroup() as tasks:
+        terminal = Terminal(core.assistant, trace=trace)
+        scheduling = tasks.create_task(core.scheduler([PLATFORM], terminal.post).run())
+        await terminal.chat()
+        scheduling.cancel()
+    return 0
+
+
+async def ask(settings: Settings, clock: Clock, text: str, chat_id: str | None, as_json: bool) -> int:
+    if not text.strip():
+        print('Nothing to answer. Try: qingyu ask "weather in Paris tomorrow"', file=sys.stderr)
+        return 1
+    from bots.app import open_assistant
+
+    async with open_assistant(settings, clock) as assistant:
+        await Terminal(assistant, chat_id).ask(text, as_json)
+    return 0
+
+
+def understand() -> int:
+    """Each line stands alone. Of two questions in a line, the first is shown."""
+    from agent.language.reader import Reader
+    from agent.places.gazetteer import Gazetteer
+
+    with closing(Gazetteer()) as gazetteer:
+        reader = Reader(gazetteer)
+        for line in sys.stdin:
+            query = next(iter(reader.read(line.strip())), None)
+            reading = {
+                "intent": query.intent if query else None,
+                "place": next(iter(query.places), None) if query else None,
+                "when": query.when if query else None,
+            }
+            print(json.dumps(reading, ensure_ascii=False), flush=True)
+    return 0
