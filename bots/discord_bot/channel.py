@@ -13,6 +13,7 @@ import discord
 from aiolimiter import AsyncLimiter
 
 from agent.chat import Incoming, Kind, Notice, Preview, Reply
+from bots.backoff import growing_waits
 from bots.channel import ChatClosed, Delivery, Desk, Letter, NotStored, TokenRejected, TryLater, Undeliverable
 from bots.discord_bot.client import Client, LoginsSpent
 from bots.discord_bot.connection import point_library_at
@@ -72,7 +73,7 @@ class DiscordChannel:
     async def listen(self, desk: Desk) -> None:
         if self._url:
             point_library_at(self._url)
-        pause = 1.0
+        waits = growing_waits(LONGEST_PAUSE)
         while True:
             client = self.new_client(desk)
             try:
@@ -80,16 +81,15 @@ class DiscordChannel:
                     await self._serve(client)
             except LoginsSpent:
                 continue
-            except discord.RateLimited as limit:
-                pause = max(pause, limit.retry_after)
-                log.warning("Discord limits this address; trying again in %.0f s", pause)
             except Exception as error:  # noqa: BLE001 (discord.py fails in many ways while Discord is away)
                 if _rejects_token(error):
                     raise TokenRejected("DISCORD_BOT_TOKEN") from None
-                pause = 1.0 if client.was_online else pause
-                log.warning("No connection to Discord (%r); trying again in %.0f s", error, pause)
-            await asyncio.sleep(pause)
-            pause = min(pause * 2, LONGEST_PAUSE)
+                if client.was_online:
+                    waits = growing_waits(LONGEST_PAUSE)
+                pause = error.retry_after if isinstance(error, discord.RateLimited) else next(waits)
+                cause = str(error) or type(error).__name__
+                log.warning("No connection to Discord (%s); trying again in %.1f s", cause, pause)
+                await asyncio.sleep(pause)
 
     async def is_admin(self, delivery: Delivery) -> bool:
         """Discord says so with every message."""
@@ -105,7 +105,12 @@ class DiscordChannel:
         if client is None:
             raise TryLater
         await client.acknowledged(delivery.incoming.id)
-        await send_reply(client, delivery, reply)
+        try:
+            await send_reply(client, delivery, reply)
+        except RuntimeError:
+            if client.is_closed():  # meanwhile, for a new session
+                raise TryLater from None
+            raise
 
     def _signed_in_client(self) -> Client | None:
         client = self._client

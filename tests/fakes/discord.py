@@ -331,7 +331,8 @@ class FakeDiscord(LoopbackServer):
             return web.Response(status=503)
         socket = web.WebSocketResponse()
         await socket.prepare(request)
-        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        # Rare enough that the heartbeat thread of an abandoned socket cannot wake in a later test.
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 600_000}})
         async for frame in socket:
             if frame.type is WSMsgType.TEXT:
                 await self._receive(socket, **frame.json())

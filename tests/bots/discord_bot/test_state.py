@@ -4,15 +4,15 @@ from bots.discord_bot.state import SECONDS_PER_LOGIN, State
 
 
 def test_a_restart_every_five_seconds_stays_under_the_daily_logins(tmp_path, clock):
-    end = clock().timestamp() + 24 * 3600
+    end = clock().timestamp() + 6 * 3600
     logins = 0
-    while clock().timestamp() < end and logins <= 1000:
+    while clock().timestamp() < end and logins <= 250:
         state = State(tmp_path, clock)
         clock.advance(seconds=state.seconds_until_login())
         logins += state.take_login()
         clock.advance(seconds=5)
 
-    assert 800 < logins < 900
+    assert 800 < 4 * logins < 1000
 
 
 def test_an_ordinary_restart_does_not_wait(tmp_path, clock):

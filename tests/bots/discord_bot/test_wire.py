@@ -11,6 +11,7 @@ from agent.chat import Chat, Incoming, Kind, Reply, Sender
 from bots.channel import ChatClosed, TokenRejected, TryLater
 from bots.discord_bot import DiscordChannel, client, progress
 from bots.discord_bot.state import LOGIN_BURST, SECONDS_PER_LOGIN, State
+from tests.bots.delivery import eventually
 from tests.bots.discord_bot.desk import FORECAST, Held, ScriptedDesk, small_picture
 from tests.fakes.discord import ANN, BOT, CHANNEL, SERVER, TOKEN, FakeDiscord, direct_channel
 
@@ -60,12 +61,6 @@ def quick_previews(monkeypatch):
 async def question(request, fake, desk):
     await (fake.say("Why is the sky blue?") if request.param == "message" else fake.command("weather"))
     return await desk.arrivals.get()
-
-
-async def logged(caplog, words):
-    async with asyncio.timeout(30):
-        while words not in caplog.text:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
 
 
 async def test_the_log_has_the_invite_link_and_no_token(fake, listening, caplog):
@@ -161,13 +156,28 @@ async def test_a_gateway_that_stays_away_is_given_up_for_a_new_session(fake, des
     fake.down = True
     await fake.disconnect()
 
-    await logged(caplog, "No connection to Discord")
+    await eventually(lambda: "No connection to Discord" in caplog.text)
     assert not desk.channel.connected
     with pytest.raises(TryLater):
         await desk.channel.send(Held(BRIEFING, {}), FORECAST)
     monkeypatch.undo()
     fake.down = False
     await fake.logged_in(times=2)
+
+
+async def test_a_reply_that_outlives_its_session_goes_on_in_the_next(fake, desk):
+    class Interrupted(Held):
+        async def remember(self, **notes):
+            await super().remember(**notes)
+            await fake.disconnect(4011)
+            await fake.logged_in(times=2)
+
+    briefing, reply = Interrupted(BRIEFING, {}), Reply(words="rain " * 500)
+    with pytest.raises(TryLater):
+        await desk.channel.send(briefing, reply)
+    await desk.channel.send(briefing, reply)
+
+    assert sum(message.text.count("rain") for message in fake.messages) == 500
 
 
 async def test_a_wrong_token_is_rejected_at_the_start(fake, listening):
@@ -195,7 +205,7 @@ async def test_with_the_logins_spent_it_waits_but_still_posts(fake, listening, t
     async with listening() as desk:
         await fake.logged_in()
         await fake.end_session()
-        await logged(caplog, f"Waiting {SECONDS_PER_LOGIN} s")
+        await eventually(lambda: f"Waiting {SECONDS_PER_LOGIN} s" in caplog.text)
         await desk.channel.send(Held(BRIEFING, {}), FORECAST)
 
     assert (fake.identifies, len(fake.messages)) == (1, 1)
