@@ -104,7 +104,7 @@ class Courier:
 
     async def _erase(self, entry: Entry) -> None:
         for neighbour in self._office.open_entries(entry.incoming.chat):
-            neighbour.forgotten = True
+            neighbour.forgotten = neighbour is not entry
         await self._mailbox.scrub()
 
     async def _send(self, entry: Entry, reply: Reply) -> None:

@@ -52,7 +52,10 @@ class Turns:
                     return await self._run(entry, channel)
         except (TryLater, ChatClosed, ChatMoved, NotStored, TokenRejected):
             raise
-        except Exception as error:
+        except (Exception, asyncio.CancelledError) as error:
+            # A cancellation that merely leaked out of the turn would otherwise silence its chat for good.
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
             logger.exception("The turn of message %s failed.", entry.incoming.id)
             await self._set_strikes(entry, entry.strikes + FAILED)
             raise TryLater from error

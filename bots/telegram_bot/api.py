@@ -1,19 +1,16 @@
 """The client for Telegram's Bot API, and what its errors mean."""
 
 import warnings
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-import httpx
 from telegram import Bot
 from telegram.error import RetryAfter
-from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
-from bots.telegram_bot.pacing import CONNECTIONS
+from bots.telegram_bot.transport import Transport, system_proxy
 
 TELEGRAM_URL = "https://api.telegram.org"
 UPDATE_KINDS = ("message", "callback_query", "inline_query", "my_chat_member")
@@ -37,26 +34,12 @@ class Api:
     def __init__(self, token: str, url: str | None, proxy: str | None, timing: Timing) -> None:
         self.timing = timing
         root = (url or TELEGRAM_URL).rstrip("/")
-        certificates = httpx.create_ssl_context()  # slow to load, so the two clients share them
-        self._polls, self._requests = (
-            HTTPXRequest(
-                connection_pool_size=size,
-                proxy=proxy,
-                connect_timeout=timing.request,
-                read_timeout=timing.request,
-                write_timeout=timing.request,
-                pool_timeout=timing.request,
-                httpx_kwargs={"verify": certificates},
-            )
-            for size in (1, CONNECTIONS + 4)
-        )
-        self.bot = Bot(token, f"{root}/bot", f"{root}/file/bot", self._requests, self._polls)
+        self._transport = Transport(proxy or system_proxy(root), timing.request)
+        self.bot = Bot(token, f"{root}/bot", f"{root}/file/bot", self._transport, self._transport)
         warnings.filterwarnings("ignore", r"Please use 'Bot\.getUpdates'|.*`retry_after`", PTBUserWarning)
 
-    @asynccontextmanager
-    async def opened(self) -> AsyncIterator[None]:
-        async with self._polls, self._requests:
-            yield
+    def opened(self) -> AbstractAsyncContextManager[object]:
+        return self._transport
 
     async def poll(self, offset: int | None, wait: bool) -> list[dict[str, Any]]:
         """Unparsed, because `Bot.get_updates` fails the whole batch, for ever, on one that it cannot read."""

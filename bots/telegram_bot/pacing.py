@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from agent.chat import Chat, Incoming, Kind
 
-CONNECTIONS = 16
+CONNECTIONS = 32
 
 
 class Window:
@@ -36,7 +36,7 @@ class Pacing:
 
     def __init__(self, enabled: bool) -> None:
         self._enabled = enabled
-        self._connections = asyncio.Semaphore(CONNECTIONS)  # httpx's own queue slows down as it grows
+        self._connections = asyncio.Semaphore(CONNECTIONS)  # waiting here uses up no request's time
         self._everything = Window(30, 1)
         self._scheduled = Window(18, 1)
         # A window's timers keep it alive, so an idle chat takes no memory.

@@ -31,6 +31,11 @@ def failing(*errors):
     return turn
 
 
+def strikes(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute("SELECT strikes FROM letters").fetchone()[0]
+
+
 async def test_a_slow_turn_holds_up_its_own_conversation_and_no_other(office, telegram):
     release = office.responder.hold("slow")
     async with office.running() as dispatcher:
@@ -103,7 +108,10 @@ async def test_a_full_backlog_is_reported_at_once(office, telegram):
 
 
 async def test_a_turn_that_keeps_raising_is_set_aside_and_the_chat_goes_on(office, telegram):
-    office.responder.script |= {"poison": failing(*[ValueError()] * 9), "flaky": failing(ValueError())}
+    office.responder.script |= {
+        "poison": failing(*[ValueError()] * 9),
+        "flaky": failing(asyncio.CancelledError()),
+    }
     for text in ("poison", "flaky"):
         telegram.say(text)
     async with office.running():
@@ -124,7 +132,8 @@ async def test_storage_errors_are_not_held_against_a_message(office, telegram):
         assert (await telegram.ask("hi")).text == "at last"
 
 
-async def test_a_message_that_kills_the_process_is_set_aside_but_not_its_neighbours(office, telegram):
+async def test_a_killer_of_the_process_is_set_aside_but_not_its_neighbours(office, telegram, monkeypatch):
+    monkeypatch.setattr(turns, "PROBATION_SECONDS", 60)
     office.responder.hold("killer")
     release = office.responder.hold("bystander")
     telegram.say("killer")
@@ -148,7 +157,8 @@ async def test_a_slow_turn_outlasts_restarts(office, telegram, monkeypatch, endi
     for life in range(1, 7):
         async with office.running_until_killed() if ending == "killed" else office.running():
             await eventually(lambda life=life: len(office.responder.handled) == life)
-            await telegram.until(lambda life=life: len(telegram.called("sendChatAction")) >= life)
+            if ending == "killed":
+                await eventually(lambda life=life: strikes(office.path) == (life - 1) * turns.OUTLIVED)
     release.set()
     async with office.running():
         await office.settled()

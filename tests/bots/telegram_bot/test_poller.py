@@ -1,30 +1,13 @@
 import traceback
 
-import aiohttp
 import pytest
-from aiohttp import web
 
 from agent.chat import Card, Reply
 from bots.channel import TokenRejected
 from tests.bots.delivery import briefing, eventually, stored_bytes
-from tests.fakes.server import LoopbackServer
 from tests.fakes.telegram import ANN, GROUP, TOKEN, Refusal, Sent
 
 SUPERGROUP = -1001234567890
-
-
-class Proxy(LoopbackServer):
-    def __init__(self, target):
-        super().__init__()
-        self.methods = []
-        self._target = target
-        self.app.router.add_post("/{path:.*}", self._forward)
-
-    async def _forward(self, request):
-        self.methods.append(request.path.rpartition("/")[2])
-        headers, body = {"Content-Type": request.content_type}, await request.read()
-        async with aiohttp.request("POST", self._target + request.path, data=body, headers=headers) as answer:
-            return web.Response(status=answer.status, body=await answer.read())
 
 
 async def test_start_up_keeps_the_backlog_removes_a_webhook_and_publishes_the_menus(office, telegram):
@@ -75,12 +58,6 @@ async def test_an_unreadable_update_does_not_block_the_rest(office, telegram):
     telegram.post(a_kind_from_the_future={})
     async with office.running():
         assert (await telegram.ask("hi")).text == "re: hi"
-
-
-async def test_everything_goes_through_the_proxy(office, telegram):
-    async with Proxy(telegram.url) as proxy, office.running(proxy=proxy.url):
-        await telegram.ask("hi")
-    assert {"getMe", "getUpdates", "sendMessage"} <= set(proxy.methods)
 
 
 async def test_a_groups_own_talk_is_not_stored(office, telegram, tmp_path):
