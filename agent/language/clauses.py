@@ -46,12 +46,30 @@ class Clause:
 
     def typed_time(self, times: Sequence[Token]) -> str | None:
         """Those of the time words, as typed."""
-        others = Token("", 0, 0)
-        kept = [
-            token if token in times or (token.when is None and token in self.words) else others
-            for token in self.tokens
-        ]
-        return typed_time(self.text, kept)
+        gap = Token("", 0, 0)
+        kept = {word.start for word in self.words if word.when is None} | {word.start for word in times}
+        return typed_time(self.text, [token if token.start in kept else gap for token in self.tokens])
+
+    def place_list(self, loosely: bool) -> tuple[str, ...] | None:
+        """None where it is unclear how several names belong together."""
+        names = [place.typed for place in self.places[:1]]
+        for left, right in pairwise(self.places):
+            between = [word for word in self.words if left.end <= word.start < right.start]
+            has_own_day = len(self.mentions) > 1 and any(word.when for word in between)
+            is_listed = not between or any(word.has(Tag.AND, Tag.THAN, Tag.PAUSE) for word in between)
+            if has_own_day and not loosely:
+                return None
+            if len(between) == 1 and _lies_within(left, between[0], right):
+                names[-1] += self.text[left.end : right.end]
+            elif is_listed or self.has(Tag.FOLLOW, Tag.COMPARE):
+                names.append(right.typed)
+            elif left.is_region and left.is_introduced and right.is_introduced and not right.is_city:
+                names[-1] = f"{right.typed}, {names[-1]}"
+            elif loosely:
+                names.append(right.typed)
+            else:
+                return None
+        return tuple(dict.fromkeys(names))
 
     @cached_property
     def strays(self) -> list[Token]:
@@ -65,18 +83,33 @@ class Clause:
 
     @property
     def may_hide_place_or_day(self) -> bool:
+        is_mixed_case = not self.text.isupper()
         return self.has(Tag.VAGUE) or any(
-            word.population >= CITY or (word.has(Tag.NUMBER) and word.number != 1) for word in self.strays
+            word.population >= CITY
+            or (word.has(Tag.NUMBER) and word.number != 1)
+            or (is_mixed_case and word.start > 0 and word.typed[0].isupper())
+            for word in self.strays
         )
 
     @property
     def asks(self) -> bool:
-        return self.has(Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.TELL, Tag.FOLLOW)
+        is_inverted = bool(self.tokens) and self.tokens[0].has(Tag.COPULA) and not self.tokens[0].is_han
+        return is_inverted or self.has(Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.TELL, Tag.FOLLOW)
+
+
+def _lies_within(left: PlaceName, link: Token, right: PlaceName) -> bool:
+    """One name qualifies the other, as in "Paris in Texas" and 英国的伦敦."""
+    if link.is_han:
+        return link.has(Tag.BRIDGE) and left.is_region and not link.has(Tag.AT)
+    return link.has(Tag.AT) and right.is_region
 
 
 def split_clauses(text: str, tokens: Sequence[Token], finder: PlaceFinder) -> list[Clause]:
     cues = [index for index, token in enumerate(tokens) if token.cue]
     seams = [seam for left, right in pairwise(cues) if (seam := _seam(tokens, left, right))]
+    trailing = range(cues[-1] + 1, len(tokens)) if cues else ()
+    if sum(token.when is not None for token in tokens) > 1:  # "in Oslo today and in Rome tomorrow"
+        seams += [index for index in trailing if tokens[index].has(Tag.AND, Tag.STOP, Tag.PAUSE)][:1]
     clauses: list[Clause] = []
     for start, end in pairwise([0, *seams, len(tokens)]):
         clause = _clause(text, tokens[start:end], finder)
@@ -100,14 +133,17 @@ def _seam(tokens: Sequence[Token], left: int, right: int) -> int | None:
                 tag is Tag.PAUSE and following.has(Tag.PLACE) and not following.is_han
             ):
                 return index + (tag is not Tag.AND)
-    if tokens[left].is_han and tokens[left].has(Tag.STRONG) and tokens[right].has(Tag.STRONG):
+    is_clear = tokens[right].has(Tag.STRONG) or "now" in (tokens[right - 1].when or ())
+    if tokens[left].is_han and is_clear:
         return next((index + 1 for index in reversed(between) if tokens[index].has(Tag.ASK)), None)
     return None
 
 
 def _asks_anew(first: Clause, second: Clause) -> bool:
+    if not any(word.cue for word in second.words):
+        return bool(first.places and first.when and second.places and second.when)
     if bool(first.cues(Intent.WEATHER)) != bool(second.cues(Intent.WEATHER)):
         return not first.has(Tag.WHEN, Tag.WHICH_DAY) or bool(first.cues(Intent.TIME))
     if not first.cues(Intent.WEATHER) and any(mention.hour is not None for mention in first.mentions):
         return False  # "It is 3pm Paris time, what time is it in Lima?"
-    return bool((first.places and second.places) or (first.when and second.when))
+    return bool((first.places and second.places) or (first.times and second.times))

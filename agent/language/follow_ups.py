@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+from agent.folding import has_han
 from agent.language.clauses import Clause
 from agent.language.lexicon import Tag, load_lexicon
+from agent.language.place_names import PlaceName
 from agent.language.query import Focus, Intent, Query
 from agent.language.time_phrases import names_day, settle_time_words
 from agent.language.tokens import CITY, tokenise
 
-_RANKS_PLACES = {
+# What a ranking of places asks about any one of them.
+_UNRANKED = {
     Focus.WARMEST: Focus.HOT,
     Focus.COLDEST: Focus.COLD,
     Focus.DRIEST: Focus.RAIN,
@@ -21,65 +24,73 @@ def completed(query: Query, clause: Clause, previous: Query, is_same_message: bo
     stays_on_weather = query.intent is previous.intent is Intent.WEATHER
     continues = stays_on_weather or is_same_message or clause.has(Tag.THERE, Tag.FOLLOW)
     if not query.places and not query.origin and not clause.has(Tag.HERE):
-        if continues or query.focus is Focus.DIFFERENCE:
-            query = replace(query, places=previous.places)
-    if stays_on_weather and not query.standing and not previous.standing:
-        looks_ahead = clause.has(Tag.WHICH_DAY) or query.focus in (Focus.VERSUS_YESTERDAY, Focus.OUTLOOK)
-        if query.when == clause.when and not (looks_ahead and not query.when):
-            query = replace(query, when=_when(clause, previous))
-    return query
+        query = (
+            replace(query, places=previous.places) if continues or query.focus is Focus.DIFFERENCE else query
+        )
+    elif clause.has(Tag.THERE) and query.origin and not query.places:
+        query = replace(query, places=previous.places)
+    if not stays_on_weather or query.standing or previous.standing or query.when != clause.when:
+        return query
+    has_own_days = clause.has(Tag.WHICH_DAY) or query.focus is Focus.OUTLOOK
+    return query if has_own_days and not query.when else replace(query, when=_when(clause, previous.when))
 
 
-def continued(clause: Clause, places: tuple[str, ...], previous: Query, awaiting_place: bool) -> Query | None:
+def continued(clause: Clause, previous: Query, awaiting_place: bool) -> Query | None:
     """For a clause that only changes the place or the time, such as "and tomorrow?"."""
-    is_place = bool(places) or clause.has(Tag.HERE)
-    if clause.strays or not (is_place or clause.times) or clause.has(Tag.OUTING, Tag.NEED, Tag.REMARK):
+    places = clause.place_list(loosely=False)
+    if places is None or clause.strays or clause.has(Tag.VETO, Tag.VAGUE, Tag.OUTING, Tag.NOTIFY, Tag.REMIND):
         return None
     if awaiting_place and places:
-        return replace(
-            previous, places=places, when=previous.when if previous.standing else _when(clause, previous)
-        )
-    is_marked = clause.has(Tag.FOLLOW)
-    if not is_marked and (clause.has(Tag.WHEN, Tag.ERRAND) or not (places or clause.when)):
+        when = previous.when if previous.standing else _when(clause, previous.when)
+        return replace(previous, places=places, when=when)
+    if not _restates(clause):
         return None
-    if not is_marked and clause.has(Tag.PERSON, Tag.COURTESY) and not (places or clause.has(Tag.TELL)):
-        return None
-    for place in clause.places:
-        is_likely = is_marked or place.is_introduced or place.looks_like_name
-        if not (
-            is_likely
-            if place.population
-            else place.looks_like_name and is_likely and (place.is_introduced or place.typed[0] > "z")
-        ):
-            if (place.population or 0) < CITY / 10:
-                return None
-    focus = previous.focus
-    if len(places) == 1 and len(previous.places) > 1:
-        focus = _RANKS_PLACES.get(focus, focus)
-    when = _when(clause, replace(previous, when=None) if previous.standing else previous)
-    origin = previous.origin if when else None
+    is_narrowed = len(places) == 1 and len(previous.places) > 1
+    when = _when(clause, None if previous.standing else previous.when)
     return replace(
         previous,
-        places=places if is_place else previous.places,
+        places=places if places or clause.has(Tag.HERE) else previous.places,
         when=when,
-        focus=focus,
-        origin=origin,
+        focus=_UNRANKED.get(previous.focus, previous.focus) if is_narrowed else previous.focus,
+        origin=previous.origin if when else None,
         standing=None,
     )
 
 
-def _when(clause: Clause, previous: Query) -> str | None:
+def _restates(clause: Clause) -> bool:
+    """False of talk that only mentions a place or a day: "I am off tomorrow", "Paris is lovely"."""
+    is_marked = clause.has(Tag.FOLLOW)
+    if not all(_is_likely(place, is_marked) for place in clause.places):
+        return False
+    is_remark = any(word.has(Tag.REMARK) and not word.has(Tag.STOP) for word in clause.words)
+    if is_remark and not clause.asks:
+        return False
+    if clause.has(Tag.WHEN, Tag.NEED) or (clause.has(Tag.ERRAND) and not is_marked):
+        return False
+    if clause.places:
+        return (
+            clause.asks or not clause.has(Tag.PERSON) or all(place.is_introduced for place in clause.places)
+        )
+    if is_marked or (clause.has(Tag.HERE) and clause.asks and len(clause.words) <= 3):
+        return bool(clause.times) or clause.has(Tag.HERE)
+    return bool(clause.when) and (clause.has(Tag.TELL) or not clause.has(Tag.PERSON, Tag.COURTESY))
+
+
+def _is_likely(place: PlaceName, is_marked: bool) -> bool:
+    """ "And Bob?" names no town, though the geocoder might find one."""
+    if place.population is None:
+        return place.looks_like_name and (place.is_introduced or has_han(place.typed))
+    return is_marked or place.is_introduced or place.looks_like_name or place.population >= CITY / 10
+
+
+def _when(clause: Clause, before: str | None) -> str | None:
     """ "And in the evening?" keeps the day."""
     if not clause.times:
-        return previous.when
-    if not clause.when or not previous.when:
+        return before
+    if not clause.when or not before or any(said.has_day or said.has_amount for said in clause.mentions):
         return clause.when
-    if any(mention.has_day or mention.has_amount for mention in clause.mentions):
-        return clause.when
-    earlier = settle_time_words(tokenise(previous.when, load_lexicon()))
+    earlier = settle_time_words(tokenise(before, load_lexicon()))
     days = [
-        token.typed
-        for token in earlier
-        if names_day(token) or (token.when or {}).get("unit") in ("day", "week")
+        token for token in earlier if names_day(token) or (token.when or {}).get("unit") in ("day", "week")
     ]
-    return " ".join([*days, clause.when])
+    return " ".join([*(token.typed for token in days), clause.when])

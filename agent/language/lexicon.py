@@ -30,6 +30,7 @@ class Tag(StrEnum):
     IT_IS = auto()
     COPULA = auto()
     USUALLY = auto()
+    FIGURE = auto()
     REMARK = auto()
     VETO = auto()
     VAGUE = auto()

@@ -108,6 +108,18 @@ class Scan:
                 for end, meaning, slots in self.matches(branch, middle):
                     yield end, meaning, {slot.name: value, **slots}
 
+    def rewritten(self, tree: PatternTree[str]) -> list[str] | None:
+        """What the longest matches become, left to right, or None if some piece matches nothing."""
+        parts = []
+        index = 0
+        while index < len(self.pieces):
+            longest = max(self.matches(tree, index), key=lambda match: match[0], default=None)
+            if longest is None:
+                return None
+            index, template, slots = longest
+            parts.append(template.format_map({name: _written(value) for name, value in slots.items()}))
+        return [part for part in parts if part]
+
     def _fill(self, slot: Slot, start: int) -> Iterator[tuple[int, Value]]:
         if slot.source in self._lists:
             yield from ((end, value) for end, value, _ in self.matches(self._lists[slot.source], start))
@@ -119,3 +131,7 @@ class Scan:
                 yield end, value
             elif value == int(value) and int(value) in _WHOLE_NUMBERS[slot.name]:
                 yield end, int(value)
+
+
+def _written(value: Value) -> str:
+    return f"{value:f}" if isinstance(value, Decimal) else str(value)

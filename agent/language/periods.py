@@ -12,7 +12,7 @@ from agent.language.time_phrases import Mention, read_mentions, settle_time_word
 from agent.language.tokens import tokenise
 from agent.period import DayPart, Grain, Period
 
-PART_HOURS = {
+_PART_HOURS = {
     DayPart.SMALL_HOURS: (0, 6),
     DayPart.MORNING: (6, 12),
     DayPart.NOON: (11, 14),
@@ -20,6 +20,8 @@ PART_HOURS = {
     DayPart.EVENING: (18, 24),
     DayPart.NIGHT: (18, 30),
 }
+_USUAL_HOURS = {"noon": 12, "afternoon": 15, "evening": 19, "night": 21}
+_BREAKFAST = 7
 _STILL_NIGHT = 4  # until this hour, "tonight" is the night under way
 _DAY = timedelta(days=1)
 
@@ -28,7 +30,7 @@ def resolve_period(when: str | None, now: datetime) -> Period:
     """`now` carries the place's zone. Raises UnreadablePeriod rather than skip a word."""
     if when is None or not when.strip():
         return Period(now, now, Grain.NOW)
-    mentions = mentions_in(when)
+    mentions = _mentions_in(when)
     if not mentions:
         raise UnreadablePeriod(when)
     try:
@@ -37,7 +39,22 @@ def resolve_period(when: str | None, now: datetime) -> Period:
         raise UnreadablePeriod(when) from None
 
 
-def mentions_in(when: str) -> list[Mention]:
+def time_of_day(text: str) -> time:
+    """The same on every day, as a briefing's is. Raises UnreadablePeriod."""
+    mentions = _mentions_in(text) or _mentions_in(f"{text}:00")
+    if len(mentions) != 1 or not mentions[0].has_time or mentions[0].has_day or mentions[0].has_amount:
+        raise UnreadablePeriod(text)
+    return clock_time(mentions[0])
+
+
+def clock_time(mention: Mention) -> time:
+    if mention.hour is None:
+        return time(_USUAL_HOURS.get(mention.part or "", _BREAKFAST))
+    hour = _hour_of(replace(mention, clock=mention.clock or (None if mention.part else "24h")))
+    return time(*divmod((hour * 60 + mention.minute) % (24 * 60), 60))
+
+
+def _mentions_in(when: str) -> list[Mention]:
     """Empty unless every word is understood."""
     if len(when) > LONGEST_TEXT:
         return []
@@ -49,7 +66,7 @@ def mentions_in(when: str) -> list[Mention]:
     return read_mentions(tokens)
 
 
-def hour_of(mention: Mention) -> int:
+def _hour_of(mention: Mention) -> int:
     """On the 24-hour clock, and past 24 for the small hours that end a night."""
     hour = mention.hour or 0
     if hour > 12:
@@ -115,7 +132,7 @@ def _counted_days(mention: Mention, now: datetime) -> tuple[date, date]:
 
 
 def _moment(mention: Mention, day: date, now: datetime) -> Period:
-    hour = hour_of(mention)
+    hour = _hour_of(mention)
     moment = _at(day, now, hour, mention.minute)
     if hour >= 24 and not mention.days and day == now.date() and moment - _DAY >= now:
         moment -= _DAY
@@ -132,7 +149,7 @@ def _moment(mention: Mention, day: date, now: datetime) -> Period:
 
 def _part_of_day(mention: Mention, day: date, now: datetime) -> Period:
     part = DayPart(mention.part or "")
-    first_hour, last_hour = PART_HOURS[part]
+    first_hour, last_hour = _PART_HOURS[part]
     is_undated = not mention.has_day and not mention.has_amount
     if part is DayPart.NIGHT and now.hour < _STILL_NIGHT and (is_undated or mention.days == 0):
         day -= _DAY
@@ -162,7 +179,7 @@ def _range(mentions: list[Mention], now: datetime) -> Period:
     first, last = _completed(replace(mentions[0], edge=None), replace(mentions[-1], edge=None))
     opening = _single(first, now)
     # What the second end leaves unsaid is counted from the first: "Saturday to Monday", "10pm to 2am".
-    is_relative = not last.has_amount and replace(last, weekday=None).has_day is False
+    is_relative = not last.has_amount and not replace(last, weekday=None).has_day
     closing = _single(last, opening.start if is_relative else now)
     periods = [opening, closing, *(_single(mention, now) for mention in mentions[1:-1] if mention.has_day)]
     start, end = min(period.start for period in periods), max(period.end for period in periods)

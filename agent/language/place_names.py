@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 
 from agent.clock.zones import is_zone_name
 from agent.folding import has_han
 from agent.language.lexicon import Tag
-from agent.language.query import Focus
+
 from agent.language.tokens import CITY, GRAMMAR, Token, as_typed
 from agent.places.gazetteer import Gazetteer
 
 _NEVER_IN_A_NAME = (*GRAMMAR, Tag.HERE, Tag.THERE, Tag.FOLLOW, Tag.COURTESY, Tag.MARK, Tag.STOP, Tag.PAUSE)
+_AFTER_SUBJECT = (Tag.HERE, Tag.THERE, Tag.AND, Tag.THAN, Tag.ASK, Tag.PAUSE)
 _LONGEST_GUESS = {True: 16, False: 8}  # tokens, in Han and in other scripts
 
 
@@ -23,21 +25,28 @@ class PlaceName:
     population: int | None  # None for a name that is only guessed from where it stands
     is_introduced: bool  # by "in" or 在
     looks_like_name: bool  # by its capital, or a word such as 县
+    is_region: bool
+
+    @property
+    def is_city(self) -> bool:
+        return (self.population or 0) >= CITY
 
 
 class PlaceFinder:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._gazetteer = gazetteer
+        self.look_up = lru_cache(maxsize=2048)(self._look_up)
 
-    def look_up(self, name: str) -> tuple[Tag, int] | None:
+    def _look_up(self, name: str) -> tuple[Tag, int] | None:
         name = _tidy(name)
         if is_zone_name(name):
             return Tag.ZONE, CITY
         population = self._gazetteer.prominence(name)
         return None if population is None else (Tag.PLACE, population)
 
-    def is_qualifier(self, name: str) -> bool:
-        return self._gazetteer.is_qualifier(name)
+    def population(self, name: str) -> int | None:
+        found = self.look_up(name)
+        return found[1] if found else None
 
     def find(self, text: str, tokens: Sequence[Token]) -> tuple[list[PlaceName], list[Token]]:
         """The places, and the tokens that are no part of one."""
@@ -58,52 +67,51 @@ class PlaceFinder:
         row = _Row(text, tokens)
         return [self._place(row, first, last) for first, last in self._listed(row, 0, len(tokens) - 1)]
 
-    def _population(self, name: str) -> int | None:
-        found = self.look_up(name)
-        return found[1] if found else None
-
     def _runs(self, row: "_Row") -> Iterator[tuple[int, int]]:
+        named = [
+            token.is_name or self._doubles_as_place(row, index) for index, token in enumerate(row.tokens)
+        ]
+        self._grow(row, named)
+        for is_named, indexes in groupby(range(len(named)), named.__getitem__):
+            if is_named:
+                run = list(indexes)
+                yield run[0], run[-1]
+
+    def _grow(self, row: "_Row", named: list[bool]) -> None:
+        """Names take in the everyday words that belong to them: "Windy Hills", "Portland, OR", 九寨沟."""
         tokens = row.tokens
-        named = [token.is_name or self._doubles_as_place(row, index) for index, token in enumerate(tokens)]
         for step, order in ((-1, range(1, len(tokens))), (1, range(len(tokens) - 2, -1, -1))):
             for index in order:
                 if not named[index] and named[index + step]:
                     named[index] = row.extends_name(index, tokens[index + step])
         for index in range(1, len(tokens)):
-            if tokens[index - 1].has(Tag.PAUSE) and index > 1 and named[index - 2]:
-                named[index] = named[index] or self._is_region_code(row, index)
-            elif named[index - 1] and tokens[index].typed.isupper():
+            follows_comma = index > 1 and tokens[index - 1].has(Tag.PAUSE) and named[index - 2]
+            if follows_comma or (named[index - 1] and tokens[index].typed.isupper()):
                 named[index] = named[index] or self._is_region_code(row, index)
         for index in range(1, len(tokens) - 1):
             if named[index - 1] and named[index + 1] and row.joins_names(index):
                 named[index] = True
-        for is_named, indexes in groupby(range(len(tokens)), named.__getitem__):
-            if is_named:
-                run = list(indexes)
-                yield run[0], run[-1]
 
     def _doubles_as_place(self, row: "_Row", index: int) -> bool:
         """Nice and OK are everyday words until "in" comes before them."""
-        token, following = row.tokens[index], row.at(index + 1)
-        if (
-            token.when
-            or token.is_han
-            or not index
-            or not row.tokens[index - 1].has(Tag.AT, Tag.FOR, Tag.FOLLOW)
-        ):
+        token, opener, following = row.tokens[index], row.opener(index), row.at(index + 1)
+        if token.when or token.is_han or not opener or not opener.has(Tag.AT, Tag.FOR, Tag.FOLLOW):
             return False
-        if row.is_capitalised(index) and token.typed.isupper():
-            return self.is_qualifier(token.typed)
-        if token.has(*_NEVER_IN_A_NAME, Tag.MARK) or (following and following.cue):
+        has_article = row.tokens[index - 1].has(Tag.ARTICLE)
+        if (row.is_capitalised(index) and token.typed.isupper()) or (has_article and token.has(Tag.PERSON)):
+            return self._gazetteer.is_qualifier(token.typed)
+        if token.has(*_NEVER_IN_A_NAME) or (following and following.has(Tag.TOPIC)):
             return False
-        population = self._gazetteer.prominence(token.typed)
+        population = self.population(token.typed)
         if row.is_capitalised(index):
-            return population is not None
-        return row.tokens[index - 1].has(Tag.AT) and (population or 0) >= CITY
+            return population is not None or (
+                not token.cue and bool(following) and row.is_capitalised(index + 1)
+            )
+        return opener.has(Tag.AT) and not has_article and (population or 0) >= CITY
 
     def _is_region_code(self, row: "_Row", index: int) -> bool:
         token, following = row.tokens[index], row.at(index + 1)
-        if len(token.typed) != 2 or not self.is_qualifier(token.typed):
+        if len(token.typed) != 2 or not self._gazetteer.is_qualifier(token.typed):
             return False
         ends_phrase = following is None or following.has(Tag.STOP) or following.when is not None
         return row.is_capitalised(index) or (ends_phrase and not token.has(Tag.COURTESY))
@@ -120,22 +128,24 @@ class PlaceFinder:
             if self.look_up(as_typed(row.text, tokens[before : index + 1])):
                 continue
             are_cities = min(token.population, tokens[before].population) >= 3 * CITY
-            qualifies = not token.is_han and not is_list and self.is_qualifier(token.typed)
+            qualifies = not token.is_han and not is_list and self._gazetteer.is_qualifier(token.typed)
             if token.has(Tag.ZONE) or tokens[before].has(Tag.ZONE) or (are_cities and not qualifies):
                 yield first, before
                 first = index
         yield first, last
 
     def _place(self, row: "_Row", first: int, last: int) -> PlaceName:
-        run = row.tokens[first : last + 1]
+        run, opener = row.tokens[first : last + 1], row.opener(first)
         typed = _tidy(as_typed(row.text, run))
-        population = run[0].population if len(run) == 1 and run[0].population else self._population(typed)
-        is_shaped = any(row.is_capitalised(index) for index in range(first, last + 1)) or (
-            len(run) > 1 and any(token.has(Tag.LANDMARK, Tag.PLACE) for token in run)
-        )
-        opener = row.opener(first)
+        is_compound = len(run) > 1 and (run[-1].has(Tag.LANDMARK) or run[0].population >= CITY)
         return PlaceName(
-            typed, run[0].start, run[-1].end, population, bool(opener and opener.has(Tag.AT)), is_shaped
+            typed,
+            run[0].start,
+            run[-1].end,
+            population=(len(run) == 1 and run[0].population) or self.population(typed),
+            is_introduced=opener is not None and opener.has(Tag.AT),
+            looks_like_name=is_compound or any(map(row.is_capitalised, range(first, last + 1))),
+            is_region=self._gazetteer.is_qualifier(typed),
         )
 
     def _judge(self, row: "_Row", first: int, last: int) -> PlaceName | None:
@@ -143,18 +153,14 @@ class PlaceFinder:
         is_han = has_han(place.typed)
         if (is_han and len(place.typed) < 2) or len(run) > _LONGEST_GUESS[is_han]:
             return None
-        is_common = len(run) == 1 and run[0].has(Tag.COMMON)
-        if (
-            place.is_introduced
-            or place.looks_like_name
-            or ((place.population or 0) >= CITY and not is_common)
-        ):
+        if place.is_introduced:
             return place
-        if is_common and not row.borders_topic(first, last):
-            return None
-        if row.stands_like_place(first, last, is_known=place.population is not None):
-            return replace(place, population=None) if is_common else place
-        return None
+        if len(run) == 1 and run[0].has(Tag.COMMON) and not place.looks_like_name:
+            return replace(place, population=None) if row.borders_topic(first, last) else None
+        if place.is_city or (place.looks_like_name and (place.population or is_han)):
+            return place
+        is_known = place.population is not None or place.looks_like_name
+        return place if row.stands_like_place(first, last, is_known) else None
 
 
 class _Row:
@@ -185,7 +191,7 @@ class _Row:
             return True
         if token.when is not None or token.has(*_NEVER_IN_A_NAME):
             return False
-        if token.cue and (token.cue[1] is Focus.GENERAL and token.has(Tag.STRONG) or len(self._cues) == 1):
+        if token.cue and (token.has(Tag.TOPIC) or len(self._cues) == 1):
             return False
         if token.is_han:
             is_fragment = len(token.typed) == 1 or token.has(Tag.NUMBER)
@@ -223,19 +229,22 @@ class _Row:
         return is_terse and any(token and (token.cue or token.when) for token in beside)
 
     def stands_like_place(self, first: int, last: int, is_known: bool) -> bool:
-        before, after = self.at(first - 1), self.at(last + 1)
-        if self.borders_topic(first, last) or (
-            before and before.has(Tag.FOR) and (is_known or not before.has(Tag.TO))
-        ):
+        before, after = self.opener(first) if is_known else self.at(first - 1), self.at(last + 1)
+        if self.borders_topic(first, last):
+            return True
+        if before and before.has(Tag.FOR) and (is_known or not before.has(Tag.TO)):
             return True
         if self.tokens[first].is_han:
-            # A Chinese place comes before the verb.
-            verbs = (token.cue or token.has(Tag.NEED, Tag.ERRAND) for token in self.tokens[:first])
-            return not any(verbs) and not (before and before.has(Tag.PERSON) and not is_known)
-        names_topic = after is not None and after.cue is not None and after.cue[1] is Focus.GENERAL
-        return is_known and (
-            names_topic or before is None or before.has(Tag.FOLLOW, Tag.AND, Tag.THAN, Tag.ASK)
-        )
+            # A Chinese place comes before the verb, and directly before its time or its weather.
+            if any(token.cue or token.has(Tag.NEED, Tag.ERRAND) for token in self.tokens[:first]):
+                return is_known and after is None
+            rest = (token for token in self.tokens[last + 1 :] if not token.has(Tag.PARTICLE, Tag.AT))
+            following = next(rest, None)
+            is_subject = not following or following.cue or following.when or following.has(*_AFTER_SUBJECT)
+            return is_known or bool(is_subject)
+        names_topic = after is not None and (after.has(Tag.TOPIC) or after.typed == "'s")
+        opens = before is None or before.has(Tag.FOLLOW, Tag.AND, Tag.THAN, Tag.ASK, Tag.COPULA, Tag.STOP)
+        return is_known and (names_topic or opens)
 
 
 def _tidy(name: str) -> str:

@@ -2,19 +2,16 @@
 
 from agent.language.clauses import Clause
 from agent.language.lexicon import Tag
-from agent.language.periods import hour_of
+from agent.language.periods import clock_time
 from agent.language.query import Focus, Intent, Query, Standing
 from agent.language.time_phrases import Mention
 from agent.language.weather_questions import weather_focus
-from agent.period import DayPart
 
 _ALERTS = {
     **dict.fromkeys((Focus.RAIN, Focus.RAIN_START, Focus.UMBRELLA, Focus.STORM), Focus.RAIN),
     **dict.fromkeys((Focus.FROST, Focus.COLD), Focus.FROST),
     **{focus: focus for focus in (Focus.SNOW, Focus.HOT, Focus.WIND, Focus.AIR)},
 }
-_USUAL_HOURS = {DayPart.NOON: 12, DayPart.AFTERNOON: 15, DayPart.EVENING: 19, DayPart.NIGHT: 21}
-_MORNING_HOUR = 7
 
 
 def is_standing(clause: Clause) -> bool:
@@ -29,14 +26,7 @@ def is_standing(clause: Clause) -> bool:
 def standing_query(clause: Clause) -> Query | None:
     """None where a proposal would leave out something that was asked for, such as a threshold."""
     is_about_weather = bool(clause.cues(Intent.WEATHER))
-    if clause.stray_words > is_about_weather or clause.may_hide_place_or_day:
-        return None
-    if any(
-        character.isdigit() or character in "十零"
-        for cue in clause.cues(Intent.WEATHER)
-        for character in cue.typed
-        if cue.cue and cue.cue[1] is Focus.TEMPERATURE
-    ):
+    if clause.stray_words > is_about_weather or clause.has(Tag.FIGURE):
         return None
     names_day = any(mention.has_day for mention in clause.mentions)
     kind = _ALERTS.get(weather_focus(clause))
@@ -51,12 +41,8 @@ def standing_query(clause: Clause) -> Query | None:
 
 def _briefing(clause: Clause) -> Query | None:
     is_wanted = clause.has(Tag.TELL, Tag.NOTIFY, Tag.REMIND) or not (clause.asks or clause.has(Tag.REMARK))
-    if not is_wanted or len(clause.mentions) > 1 or not any(word.has(Tag.TOPIC) for word in clause.words):
+    if not is_wanted or len(clause.mentions) > 1 or not clause.has(Tag.TOPIC):
         return None
-    mention = clause.mentions[0] if clause.mentions else Mention()
-    if mention.hour is not None:
-        hour = hour_of(mention) % 24
-    else:
-        hour = _USUAL_HOURS.get(DayPart(mention.part), _MORNING_HOUR) if mention.part else _MORNING_HOUR
+    moment = clock_time(clause.mentions[0] if clause.mentions else Mention())
     standing = Standing.WEEKDAYS if clause.has(Tag.WEEKDAYS) else Standing.DAILY
-    return Query(Intent.WEATHER, when=f"{hour:02}:{mention.minute:02}", standing=standing)
+    return Query(Intent.WEATHER, when=f"{moment:%H:%M}", standing=standing)

@@ -4,37 +4,52 @@ from agent.folding import has_han
 from agent.language.clauses import Clause
 from agent.language.lexicon import Tag
 from agent.language.query import Focus, Intent, Query
-from agent.language.time_phrases import names_day
+from agent.language.time_phrases import Mention, names_day
 from agent.language.tokens import Token
 
 OWN_CLOCK = "here"  # the origin of a conversion from the person's own time
+_PLAIN_WORDS = (
+    Tag.PARTICLE,
+    Tag.ARTICLE,
+    Tag.ASK,
+    Tag.IS_IT,
+    Tag.WHEN,
+    Tag.TELL,
+    Tag.STOP,
+    Tag.PAUSE,
+    Tag.BRIDGE,
+)
 _DECISIVE = (Focus.MEETING, Focus.DAYS_UNTIL, Focus.DIFFERENCE, Focus.GENERAL, Focus.WEEKDAY, Focus.DATE)
 
 
-def time_query(clause: Clause, loosely: bool, follows_time: bool) -> Query | None:
+def time_query(clause: Clause, loosely: bool, has_context: bool) -> Query | None:
     focus = _focus(clause)
     if focus is None or not _is_accounted_for(clause, focus, loosely):
         return None
-    places = tuple(place.typed for place in clause.places)
+    places = clause.place_list(loosely=True) or ()
     if focus is Focus.MEETING:
-        is_meeting = len(places) > 1 or (len(places) == 1 and clause.places[0].population is not None)
-        return Query(Intent.TIME, places, clause.when, focus) if is_meeting else None
+        return Query(Intent.TIME, places, clause.when, focus) if places else None
     if focus is Focus.DAYS_UNTIL:
         when = clause.typed_time([word for word in clause.times if not _is_only(word, "edge", "days", "now")])
         return Query(Intent.TIME, places, when, focus) if when else None
     if focus in (Focus.DATE, Focus.WEEKDAY):
         return Query(Intent.TIME, places, _day_asked(clause), focus)
     if _clock(clause):
-        return conversion(clause) if places else None
+        return conversion(clause) if places or (has_context and clause.has(Tag.THERE)) else None
     if focus is Focus.DIFFERENCE:
-        return Query(Intent.TIME, places, clause.when, focus) if places or follows_time else None
-    # "What time tomorrow?" is about some event.
-    is_now = all(mention.reach or not mention.has_day or mention.days == 0 for mention in clause.mentions)
-    is_now = is_now and not any(
-        mention.part or (mention.has_amount and not mention.reach) for mention in clause.mentions
+        return Query(Intent.TIME, places, clause.when, focus) if places or has_context else None
+    if any(map(_is_an_events_time, clause.mentions)):
+        return None
+    return Query(
+        Intent.TIME, places, clause.when if any(said.has_amount for said in clause.mentions) else None
     )
-    when = clause.typed_time([word for word in clause.times if not _is_only(word, "now")])
-    return Query(Intent.TIME, places, when) if is_now else None
+
+
+def _is_an_events_time(mention: Mention) -> bool:
+    """ "What time tomorrow?" is not about the clock, but "the time in two hours" is."""
+    if mention.has_amount:
+        return mention.reach not in ("later", "ago")
+    return mention.part is not None or (mention.has_day and mention.days != 0)
 
 
 def conversion(clause: Clause) -> Query:
@@ -67,32 +82,43 @@ def _clock(clause: Clause) -> Token | None:
 
 def _focus(clause: Clause) -> Focus | None:
     focuses = clause.focuses(Intent.TIME)
-    names_zone = any(token.has(Tag.ZONE) for token in clause.tokens)
+    zones = [token for token in clause.tokens if token.has(Tag.ZONE)]
     if Focus.GENERAL in focuses and clause.has(Tag.THAN) and clause.places:
         return Focus.DIFFERENCE
-    if Focus.GENERAL in focuses and not _clock(clause) and {Focus.DATE, Focus.WEEKDAY} & set(focuses):
-        return (
-            Focus.DATE
-            if any(mention.has_day and mention.days != 0 for mention in clause.mentions)
-            else Focus.GENERAL
-        )
+    if (
+        len(focuses) > 1
+        and not _clock(clause)
+        and any(said.has_day and said.days != 0 for said in clause.mentions)
+    ):
+        focuses = [focus for focus in focuses if focus is not Focus.GENERAL]
     if focuses:
         return next(focus for focus in _DECISIVE if focus in focuses)
-    if _clock(clause) and (names_zone or len(clause.places) + clause.has(Tag.HERE) > 1):
+    if _clock(clause) and (zones or len(clause.places) + clause.has(Tag.HERE) > 1):
         return Focus.GENERAL
-    if names_zone and not clause.when:
-        return Focus.DIFFERENCE if len(clause.places) > 1 and clause.has(Tag.TO) else Focus.GENERAL
+    if zones and not clause.when and len(clause.places) > 1:
+        return Focus.DIFFERENCE if clause.has(Tag.TO) else Focus.GENERAL
+    # "Pacific" or "eat" alone may be anything; "Pacific time" and "PST" are not.
+    if not clause.when and any(
+        not zone.typed.isalpha() or zone.typed.isupper() or zone.is_han for zone in zones
+    ):
+        return Focus.GENERAL
     return _implied_date_question(clause)
 
 
 def _implied_date_question(clause: Clause) -> Focus | None:
     """ "When is Christmas?", "Is today Friday?" """
     days = [word for word in clause.times if names_day(word)]
-    if not days or clause.has(Tag.FOLLOW, Tag.PERSON, Tag.AND, Tag.TO) or not clause.asks or _clock(clause):
+    is_plain = all(word.when is not None or word.has(*_PLAIN_WORDS) for word in clause.words)
+    if not days or not is_plain or clause.has(Tag.FOLLOW, Tag.AND, Tag.TO) or _clock(clause):
         return None
     if clause.has(Tag.WHEN, Tag.WHICH_DAY):
         return Focus.DATE
-    if len(days) == 2 and any(word.has(Tag.IS_IT, Tag.COPULA) for word in clause.words):
+
+    if (
+        len(days) > 1
+        and clause.asks
+        and any((word.when or {}).get("days") == 0 or clause.has(Tag.COPULA) for word in days)
+    ):
         return Focus.WEEKDAY if any(_is_only(word, "weekday") for word in days) else Focus.DATE
     return None
 
@@ -111,22 +137,33 @@ def _is_accounted_for(clause: Clause, focus: Focus, loosely: bool) -> bool:
     cues = clause.cues(Intent.TIME)
     is_strong = any(cue.has(Tag.STRONG) for cue in cues)
     says_now = any(mention.now for mention in clause.mentions)
-    for place in clause.places:
-        if place.population is None and not (
-            is_strong and (place.is_introduced or says_now or focus is Focus.DIFFERENCE)
-        ):
-            return False
     is_located = any(place.population for place in clause.places)
-    is_between_clocks = is_located and (len(clause.places) > 1 or focus in (Focus.DIFFERENCE, Focus.MEETING))
-    if (
-        clause.has(Tag.OUTING, Tag.ERRAND, Tag.NEED)
-        and not (is_between_clocks and cues)
-        and focus is not Focus.DAYS_UNTIL
-    ):
+    for place in clause.places:
+        is_expected = (is_strong and (place.is_introduced or focus is Focus.DIFFERENCE)) or (
+            says_now and cues
+        )
+        if place.population is None and not is_expected:
+            return False
+    has_two_clocks = len(clause.places) + clause.has(Tag.HERE) > 1 or focus in (
+        Focus.DIFFERENCE,
+        Focus.MEETING,
+    )
+    if cues and is_located and has_two_clocks:
+        return clause.stray_words <= is_strong + loosely and (
+            is_strong or not clause.has(Tag.OUTING, Tag.ERRAND)
+        )
+    if clause.has(Tag.OUTING, Tag.ERRAND) or clause.strays:
         return False
-    if not is_strong and cues and clause.has(Tag.REMARK) and not clause.asks:
-        return False
-    if not is_strong and not clause.asks and clause.has(Tag.PERSON):
-        return False
-    patience = (2 if loosely else 1) if is_strong and (is_between_clocks or (is_located and says_now)) else 0
-    return clause.stray_words <= patience
+    if is_strong:
+        return True
+    # "Time" and 几点 turn up in every kind of sentence, so little else may stand beside them.
+    others = [word for word in clause.words if word.is_vocabulary and not word.cue and word.when is None]
+    fillers = [
+        word
+        for word in others
+        if not word.has(*_PLAIN_WORDS, Tag.COURTESY, Tag.HERE, Tag.AT, Tag.FOR, Tag.TO)
+    ]
+    is_anchored = says_now or is_located or focus is not Focus.GENERAL
+    return len(fillers) <= (2 if is_anchored else 0) and (
+        clause.asks or not clause.has(Tag.PERSON, Tag.IT_IS)
+    )

@@ -17,13 +17,19 @@ from agent.language.query import Focus, Intent
 NameLookup = Callable[[str], tuple[Tag, int] | None]
 
 CITY = 100_000  # people; a name this big is taken for a place wherever it stands
-_LONGEST_NAME = {True: 10, False: 6}  # pieces, in Han and in other scripts
-_COORDINATES = re.compile(r"-?\d{1,2}\.\d+ ?°? ?[NS]?[,， ] ?-?\d{1,3}\.\d+(?: ?°? ?[EW]\b)?", re.IGNORECASE)
+_LONGEST_NAME = {True: 8, False: 5}  # pieces, in Han and in other scripts
+_REFERENCE = re.compile(
+    r"""-?\d{1,2}\.\d+[ ]?°?[ ]?[NS]?[,， ][ ]?-?\d{1,3}\.\d+(?:[ ]?°?[ ]?[EW]\b)?  # coordinates
+      | \#\d{4,} | [a-z]+@[a-z_]+                                                # `Place.reference`
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 GRAMMAR = (Tag.PARTICLE, Tag.ARTICLE, Tag.PERSON, Tag.ASK, Tag.NEED, Tag.AT, Tag.FOR, Tag.AND, Tag.TO)
+_QUESTION_TAGS = frozenset({Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY})
 _NAMES = frozenset({Tag.PLACE, Tag.ZONE, Tag.UNKNOWN})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Token:
     typed: str
     start: int
@@ -63,15 +69,20 @@ def tokenise(text: str, lexicon: Lexicon, look_up: NameLookup | None = None) -> 
         so_far = best[start][0] if start else 0.0
         candidates = [*words[start], *_numbers_and_strays(text, scan, start)]
         if look_up:
-            candidates += _coordinates(text, scan, start)
+            candidates += _references(text, scan, start)
             candidates += _names(text, scan, start, look_up, words)
         for end, cost, token in candidates:
             if end not in best or so_far + cost < best[end][0]:
                 best[end] = (so_far + cost, start, token)
     tokens = []
     while count:
-        _, count, token = best[count]
+        _, start, token = best[count]
+        if token.cue or token.has(Tag.SUITS):
+            # "Will it rain" is one cue, and still a question.
+            inner = (word.tags for row in words[start:count] for end, _, word in row if end <= count)
+            token = replace(token, tags=token.tags | (_QUESTION_TAGS & frozenset().union(*inner)))
         tokens.append(token)
+        count = start
     return tokens[::-1]
 
 
@@ -112,8 +123,8 @@ def _numbers_and_strays(text: str, scan: Scan, start: int) -> Iterator[_Candidat
         yield start + 1, 1.1, _token(text, scan, start, start + 1, Tag.MARK)
 
 
-def _coordinates(text: str, scan: Scan, start: int) -> Iterator[_Candidate]:
-    if match := _COORDINATES.match(text, scan.pieces[start].start):
+def _references(text: str, scan: Scan, start: int) -> Iterator[_Candidate]:
+    if match := _REFERENCE.match(text, scan.pieces[start].start):
         end = sum(piece.start < match.end() for piece in scan.pieces)
         yield end, 0.5, replace(_token(text, scan, start, end, Tag.PLACE), population=CITY)
 
@@ -124,24 +135,34 @@ def _names(
     """The gazetteer knows no grammar: to it "Portland or" is in Oregon."""
 
     def is_grammar(index: int) -> bool:
-        is_code = (
-            index > start and text[pieces[index].start : pieces[index].end].isupper() and not text.isupper()
-        )
-        return not is_code and any(end == index + 1 and token.has(*GRAMMAR) for end, _, token in words[index])
+        piece = scan.pieces[index]
+        is_code = index > start and text[piece.start : piece.end].isupper() and not text.isupper()
+        is_word = any(end == index + 1 and token.has(*GRAMMAR) for end, _, token in words[index])
+        return is_word and not is_code and not piece.is_han and piece.text != "'s"
 
-    pieces, first = scan.pieces, scan.pieces[start]
-    if not first.text.isalpha() or (not first.is_han and is_grammar(start)):
+    first = scan.pieces[start]
+    if not first.text.isalpha() or is_grammar(start):
         return
-    for end in range(start + 1 + first.is_han, min(start + _LONGEST_NAME[first.is_han], len(pieces)) + 1):
-        last = pieces[end - 1]
-        if last.text in ",?" or any(
-            token.has(Tag.TOPIC) for _, _, token in words[end - 1] if not last.is_han
-        ):
+    limit = min(start + _LONGEST_NAME[first.is_han], len(scan.pieces))
+    for index in range(start, limit):
+        last = scan.pieces[index]
+        limit = min([limit, *(end - 1 for end, _, token in words[index] if _is_in_no_name(token))])
+        if index >= limit or last.is_han != first.is_han:
             return
-        if not last.text[-1].isalnum() or (not last.is_han and is_grammar(end - 1)):
+        if not last.text[-1].isalnum() or (index == start and first.is_han) or is_grammar(index):
             continue
         if found := look_up(text[first.start : last.end]):
             tag, population = found
             # A village loses to two everyday words that spell its name.
-            cost = 1.2 if population >= CITY else 2.1
-            yield end, cost, replace(_token(text, scan, start, end, tag), population=population)
+            token = replace(_token(text, scan, start, index + 1, tag), population=population)
+            is_likely = population >= CITY or (index > start and token.typed.istitle())
+            yield index + 1, 1.2 if is_likely else 2.1, token
+
+
+def _is_in_no_name(token: Token) -> bool:
+    """Ending a look-up at such words is what keeps a message quick."""
+    if token.is_han and len(token.typed) == 1:
+        return token.has(Tag.PERSON, Tag.ASK, Tag.BRIDGE)
+    is_day = token.when is not None and ("days" in token.when or "now" in token.when)
+    is_function = token.has(Tag.PERSON, Tag.TELL, Tag.IS_IT, Tag.HERE, Tag.PAUSE, Tag.TOPIC, Tag.AMBIENT)
+    return is_day or is_function or (token.is_han and token.has(Tag.STRONG, Tag.NEED, *GRAMMAR))

@@ -4,8 +4,10 @@ from math import ceil
 
 from agent.language.clauses import Clause
 from agent.language.lexicon import Tag
+from agent.language.patterns import Slots
 from agent.language.query import Focus, Intent, Query
 from agent.language.time_phrases import read_mentions
+
 
 # When a clause has several cues, the first of these decides.
 _DECISIVE = (
@@ -37,50 +39,76 @@ _RANKINGS = {
 }
 _WARMTH = {Focus.HOT, Focus.COLD, Focus.TEMPERATURE}
 _GEAR = {Focus.UMBRELLA, Focus.COAT, Focus.SUNSCREEN, Focus.LAUNDRY}
-# How many unknown words may be passed over, by (strong cue, loose reading).
-_PATIENCE = {(True, False): 3, (False, False): 0, (True, True): 8, (False, True): 1}
+# How many unknown words may be passed over beside a strong cue.
+_PATIENCE, _LOOSE_PATIENCE = 2, 6
+_SMALL_WORDS = (Tag.STOP, Tag.PAUSE, Tag.MARK, Tag.BRIDGE, Tag.AND, Tag.FOLLOW, Tag.AT)
+
+
+def bare_place_query(clause: Clause) -> Query | None:
+    """A city's name, alone or with a day, asks for its weather."""
+    places = clause.place_list(loosely=False)
+    are_cities = all(place.is_city for place in clause.places)
+    is_bare = all(word.when or word.has(*_SMALL_WORDS) for word in clause.words)
+    return Query(Intent.WEATHER, places, clause.when) if places and are_cities and is_bare else None
 
 
 def is_about_weather(clause: Clause) -> bool:
     if clause.cues(Intent.WEATHER):
         return True
     if clause.has(Tag.OUTING):
-        is_terse = not clause.has(Tag.PERSON, Tag.IS_IT, Tag.WHEN, Tag.NEED) and clause.when is not None
-        return clause.has(Tag.SUITS) or (is_terse and clause.asks)
-    return clause.has(Tag.AMBIENT) and clause.asks and not clause.cues(Intent.TIME) and clause.has(Tag.ASK)
+        is_terse = all(word.when or word.has(Tag.OUTING, *_SMALL_WORDS) for word in clause.words)
+        return clause.has(Tag.SUITS) or (is_terse and clause.asks and clause.when is not None)
+    return clause.has(Tag.AMBIENT) and clause.has(Tag.ASK) and not clause.cues(Intent.TIME)
 
 
-def is_weather_question(clause: Clause, loosely: bool) -> bool:
+def is_weather_question(clause: Clause, follows_weather: bool, loosely: bool) -> bool:
     cues = clause.cues(Intent.WEATHER)
     is_located = any(place.population for place in clause.places)
-    is_strong = any(cue.has(Tag.STRONG) for cue in cues) or (
-        bool(cues) and clause.asks and clause.has(Tag.AMBIENT, Tag.IS_IT)
-    )
-    is_dated_advice = (
-        clause.has(Tag.NEED) and clause.when and _GEAR.intersection(clause.focuses(Intent.WEATHER))
-    )
-    is_strong = is_strong or bool(is_dated_advice)
-    if not is_strong and not all(place.population or place.looks_like_name for place in clause.places):
+    is_advice = clause.has(Tag.NEED) and not _GEAR.isdisjoint(clause.focuses(Intent.WEATHER))
+    is_framed = clause.has(Tag.AMBIENT, Tag.IS_IT) or (is_advice and clause.when is not None)
+    is_strong = any(cue.has(Tag.STRONG) for cue in cues) or (bool(cues) and is_framed and clause.asks)
+    if not _are_places_credible(clause, is_strong):
         return False
     if not clause.asks:
         return _is_keyword_request(clause, is_strong, is_located)
-    patience: float = _PATIENCE[is_strong, loosely]
-    if not is_strong and cues and (clause.times or is_located):
-        patience += 1
-    elif not is_strong and (not cues or not clause.has(Tag.NEED)):
-        patience = 0
-    return clause.stray_words <= patience
+    if is_strong and loosely:
+        return clause.stray_words <= _LOOSE_PATIENCE
+    if is_strong:
+        # An unknown word before the first cue may be the real request: "share the weather with Ann".
+        leading = [word for word in clause.strays if word.start < cues[0].start]
+        is_led_astray = len(leading) > 1 or clause.tokens[0] in leading
+        return clause.stray_words <= _PATIENCE and (is_framed or is_advice or not is_led_astray)
+    if cues and (clause.times or is_located):
+        return clause.stray_words <= (1 if loosely or cues[0].is_han else 0)
+    # "How hot is the sun?" and 什么是风 have nothing to tie them to the weather.
+    is_terse = len(cues) == 1 and sum(word.is_vocabulary for word in clause.words) <= 4 and cues[0].is_han
+    is_tied = (
+        not cues or is_advice or follows_weather or is_terse or clause.has(Tag.TOPIC, Tag.WHEN, Tag.HERE)
+    )
+    return is_tied and not clause.strays
+
+
+def _are_places_credible(clause: Clause, is_strong: bool) -> bool:
+    guesses = [place for place in clause.places if place.population is None]
+    if any(not place.looks_like_name and not place.is_introduced for place in guesses):
+        return is_strong and not clause.strays and (len(clause.places) == 1 or clause.has(Tag.AND, Tag.THAN))
+    return is_strong or all(place.looks_like_name for place in guesses)
 
 
 def _is_keyword_request(clause: Clause, is_strong: bool, is_located: bool) -> bool:
     """True of "Oslo rain tomorrow", but not of a remark such as "it is cold today"."""
-    topics = [cue for cue in clause.cues(Intent.WEATHER) if cue.has(Tag.TOPIC)]
-    remarks = [cue for cue in clause.cues(Intent.WEATHER) if cue not in topics]
-    if clause.has(Tag.REMARK) or clause.stray_words > (1 if topics and is_strong and clause.times else 0):
+    cues = clause.cues(Intent.WEATHER)
+    if (
+        clause.strays
+        or clause.has(Tag.REMARK, Tag.IT_IS)
+        or (clause.has(Tag.PERSON) and not clause.has(Tag.NEED))
+    ):
         return False
-    if topics:
-        return not remarks or bool(clause.places) or any(cue.has(Tag.STRONG) for cue in remarks)
-    return is_located or (is_strong and bool(clause.places or clause.when))
+    if clause.has(Tag.TOPIC):
+        return bool(clause.places) or all(cue.has(Tag.TOPIC, Tag.STRONG) for cue in cues)
+    return is_located or (
+        is_strong and (clause.when is not None or any(place.is_introduced for place in clause.places))
+    )
 
 
 def weather_query(clause: Clause) -> Query:
@@ -94,15 +122,15 @@ def weather_query(clause: Clause) -> Query:
             clause.typed_time([word for word in clause.times if word != earlier]),
         )
     elif focus is Focus.BEST_WINDOW:
-        lengths = [word for word in clause.times if _is_length(word.when)]
+        lengths = [word for word in clause.times if _is_length(word.when or {})]
         if lengths:
             hours = min(24, max(1, ceil(read_mentions(lengths)[0].amount_seconds / 3600)))
             when = clause.typed_time([word for word in clause.times if word not in lengths])
     return Query(Intent.WEATHER, when=when, focus=focus, hours=hours)
 
 
-def _is_length(when: object) -> bool:
-    return isinstance(when, dict) and when.get("unit") in ("hour", "minute") and "reach" not in when
+def _is_length(when: Slots) -> bool:
+    return when.get("unit") in ("hour", "minute") and "reach" not in when
 
 
 def _is_day_on_day(clause: Clause, offsets: list[int]) -> bool:
