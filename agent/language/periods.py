@@ -12,7 +12,7 @@ from agent.language.time_phrases import Mention, read_mentions, settle_time_word
 from agent.language.tokens import tokenise
 from agent.period import DayPart, Grain, Period
 
-_PART_HOURS = {
+PART_HOURS = {
     DayPart.SMALL_HOURS: (0, 6),
     DayPart.MORNING: (6, 12),
     DayPart.NOON: (11, 14),
@@ -149,7 +149,7 @@ def _moment(mention: Mention, day: date, now: datetime) -> Period:
 
 def _part_of_day(mention: Mention, day: date, now: datetime) -> Period:
     part = DayPart(mention.part or "")
-    first_hour, last_hour = _PART_HOURS[part]
+    first_hour, last_hour = PART_HOURS[part]
     is_undated = not mention.has_day and not mention.has_amount
     if part is DayPart.NIGHT and now.hour < _STILL_NIGHT and (is_undated or mention.days == 0):
         day -= _DAY

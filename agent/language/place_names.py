@@ -8,7 +8,6 @@ from itertools import groupby
 from agent.clock.zones import is_zone_name
 from agent.folding import has_han
 from agent.language.lexicon import Tag
-
 from agent.language.tokens import CITY, GRAMMAR, Token, as_typed
 from agent.places.gazetteer import Gazetteer
 

@@ -8,7 +8,6 @@ from agent.language.patterns import Slots
 from agent.language.query import Focus, Intent, Query
 from agent.language.time_phrases import read_mentions
 
-
 # When a clause has several cues, the first of these decides.
 _DECISIVE = (
     *(
