@@ -11,7 +11,7 @@ from agent.model.figures import whole_sentences
 from agent.model.json_protocol import unwrapped
 from agent.model.prompt import Prompt
 from agent.model.recovery import json_objects, printed_calls
-from agent.model.words import is_garbled, is_looping, settled, without_thinking
+from agent.model.words import is_blank, is_garbled, is_looping, settled, without_thinking
 
 _LOOP_CHECK_EVERY = 80  # characters
 _LONGEST_TEXT = 20_000  # characters, for servers that ignore the limit on tokens
@@ -91,8 +91,8 @@ class Draft:
             kept = whole_sentences(words)
             if len(kept.encode()) >= _WORTH_KEEPING and kept.count("```") % 2 == 0:
                 return f"{kept} …"
-        if not words:
-            thought = self._thinking or self._text.strip()
+        if is_blank(words):
+            thought = self._thinking or without_thinking(self._text) != self._text.strip()
             raise _unusable("held only thinking; turn that off on the server" if thought else "was empty")
         if self._finish not in ("stop", "eos", "eos_token", "end_turn"):
             raise _unusable("was cut off")

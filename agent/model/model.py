@@ -6,7 +6,7 @@ import logging
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 
-from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage, SystemMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage, SystemMessage
 
 from agent.model import json_protocol
 from agent.model.breaker import Breaker
@@ -23,7 +23,10 @@ log = logging.getLogger(__name__)
 OnText = Callable[[str], None]
 
 _NOTICEABLE = 1.0  # seconds; a shorter wait is not worth sparing a turn
-_VLLM_CURE = "If the server is vLLM, start it with --enable-auto-tool-choice and --tool-call-parser."
+_CURES: dict[Api | None, str] = {
+    Api.OLLAMA: "A model that supports tools does better.",
+    Api.OPENAI: "If the server is vLLM, start it with --enable-auto-tool-choice and --tool-call-parser.",
+}
 
 
 def _new_client(settings: ModelSettings) -> Client:
@@ -79,28 +82,26 @@ class Model:
 
     def _give_up_tool_support(self) -> None:
         if self._has_tool_support:
-            cure = (
-                _VLLM_CURE if self._settings.preset.api is Api.OPENAI else "A model with tools does better."
-            )
+            cure = _CURES[self._settings.preset.api]
             log.warning("%s takes no tools, so they are offered in the prompt. %s", self._settings.name, cure)
         self._has_tool_support = False
 
-    def _room_after(self, start: str) -> int:
-        return self._settings.context_tokens - self._settings.answer_tokens - estimate_tokens(start)
+    def _conversation(self, prompt: Prompt, start: str) -> list[BaseMessage]:
+        room = self._settings.context_tokens - self._settings.answer_tokens - estimate_tokens(start)
+        return conversation(prompt, room)
+
+    def _longest_answer(self, prompt: Prompt) -> int:
+        """A card that is ready should not wait long for the words above it."""
+        return self._settings.answer_tokens // (3 if prompt.steps else 1)
 
     def _native(self, prompt: Prompt, tools: Sequence[ToolSpec]) -> Request:
-        messages = conversation(
-            prompt, self._room_after(INSTRUCTIONS + json.dumps(tools, ensure_ascii=False))
-        )
-        return Request([SystemMessage(INSTRUCTIONS), *messages], self._settings.answer_tokens, tools)
+        messages = self._conversation(prompt, INSTRUCTIONS + json.dumps(tools, ensure_ascii=False))
+        return Request([SystemMessage(INSTRUCTIONS), *messages], self._longest_answer(prompt), tools)
 
     def _prompted(self, prompt: Prompt, tools: Sequence[ToolSpec]) -> Request:
         start = f"{INSTRUCTIONS}\n\n{json_protocol.instructions(tools)}"
-        messages = [
-            SystemMessage(start),
-            *json_protocol.rewritten(conversation(prompt, self._room_after(start))),
-        ]
-        return Request(messages, self._settings.answer_tokens, schema=json_protocol.schema(tools))
+        messages = [SystemMessage(start), *json_protocol.rewritten(self._conversation(prompt, start))]
+        return Request(messages, self._longest_answer(prompt), schema=json_protocol.schema(tools))
 
     async def _answer(self, request: Request, draft: Draft, on_text: OnText | None) -> AIMessage:
         shown = ""

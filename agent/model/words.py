@@ -1,6 +1,7 @@
 """Which part of a model's text a person may see."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection
 
@@ -25,6 +26,11 @@ _ECHOES = tuple(line[:45] for line in INSTRUCTIONS.splitlines())
 def without_thinking(text: str) -> str:
     """The opening tag may have been part of the prompt, and the closing one may never come."""
     return SITUATION_ECHO.sub("", _END_OF_TURN.sub("", _THINKING.sub("", text))).strip()
+
+
+def is_blank(words: str) -> bool:
+    """Whether there is no letter, digit or emoji."""
+    return not any(each.isalnum() or unicodedata.category(each) == "So" for each in words)
 
 
 def is_garbled(words: str, tool_names: Collection[str]) -> bool:

@@ -1,7 +1,7 @@
 """Compares the figures in a model's words with those in the facts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, pairwise
@@ -16,8 +16,11 @@ _SENTENCE_END = re.compile(
     r"(?:[。！？]+[”’」）]*|(?<!\b[ap]\.m)(?<!^\d)[.!?]+[\"'’”)*_]*(?=\s)|\n)", re.MULTILINE
 )
 _WEATHER_OR_CLOCK = (
-    Kind.TEMPERATURE, Kind.SPEED, Kind.LENGTH, Kind.PERCENTAGE, Kind.PRESSURE, Kind.UV, Kind.AIR, Kind.CLOCK,
+    Kind.TEMPERATURE, Kind.SPEED, Kind.LENGTH, Kind.PERCENTAGE, Kind.PRESSURE, Kind.UV, Kind.AIR,
+    Kind.CONCENTRATION, Kind.CLOCK,
 )  # fmt: skip
+_TITLE = re.compile(r"^[^\w\n]*([^\d\n,，:：·]+)[,，][^\d\n:：·]+ · ", re.MULTILINE)  # "🌧 Oslo, Norway · "
+_COMPARING = re.compile(r"\b(?:than|unlike|against|versus|vs)\b|比(?!较)")
 _MARGIN = 1e-6  # for floating point
 
 
@@ -29,11 +32,9 @@ def whole_sentences(words: str) -> str:
 @lru_cache(maxsize=256)  # a growing preview is checked again and again
 def _figures_in_sentence(sentence: str) -> tuple[Figure, ...]:
     text = in_digits(sentence)
-    weekdays = weekdays_in(text)
-    weekday = min(weekdays) if len(weekdays) == 1 else None
     times, rest = take_times(text)
-    named = (Figure(Unit(Kind.WEEKDAY), each) for each in weekdays)
-    return (*times, *named, *(replace(figure, weekday=weekday) for figure in quantities(rest)))
+    named = (Figure(Unit(Kind.WEEKDAY), each) for each in weekdays_in(text))
+    return (*times, *named, *quantities(rest))
 
 
 def _figures(text: str) -> Iterator[Figure]:
@@ -41,6 +42,25 @@ def _figures(text: str) -> Iterator[Figure]:
     for end in [*(each.end() for each in _SENTENCE_END.finditer(text)), len(text)]:
         yield from _figures_in_sentence(text[start:end])
         start = end
+
+
+def _figures_by_place(facts: str) -> dict[str, list[Figure]]:
+    """A card of one place is all about it. A comparison has a section under the title of each."""
+    places: dict[str, list[Figure]] = {}
+    for card in facts.split("\n\n"):
+        parts = _TITLE.split(card)
+        names = parts[1::2]
+        for name, text in zip(names, [card] if len(names) == 1 else parts[2::2], strict=True):
+            places.setdefault(in_digits(name), []).extend(_figures(text))
+    return places
+
+
+def _facts_about(claim: Figure, facts: list[Figure], places: Mapping[str, list[Figure]]) -> list[Figure]:
+    named = [name for name in places if name in claim.subject]
+    if len(named) != 1 or claim.role is Role.DIFFERENCE or _COMPARING.search(claim.subject):
+        return facts
+    own = places[named[0]]
+    return own if len(places) > 1 and any(fact.kind is claim.kind for fact in own) else facts
 
 
 def _metric_span(figure: Figure, is_difference: bool) -> tuple[float, float]:
@@ -52,6 +72,8 @@ def _same_value(claim: Figure, fact: Figure) -> bool:
     if claim.kind is Kind.CLOCK:
         cycle = HALF_DAY if claim.unit is EITHER_HALF else 2 * HALF_DAY
         return (fact.value - claim.value + claim.below) % cycle <= claim.below + claim.above
+    if claim.kind is Kind.DATE and min(claim.value, fact.value) < 100:
+        return claim.value % 100 == fact.value % 100
     if claim.unit == fact.unit or not (claim.unit.factor and fact.unit.factor):
         return -claim.below - _MARGIN <= fact.value - claim.value <= claim.above + _MARGIN
     # The fact was rounded too, which shows once it is converted.
@@ -82,7 +104,9 @@ def _candidates(claim: Figure, facts: Sequence[Figure]) -> list[Figure]:
         return facts
     if claim.kind is Kind.PERCENTAGE:  # a card prints the chance of rain without a label
         return [fact for fact in facts if (fact.role or Role.CHANCE) is claim.role]
-    return [fact for fact in facts if fact.role is claim.role] or [fact for fact in facts if not fact.role]
+    alike = [fact for fact in facts if fact.role is claim.role]
+    unlabelled = [fact for fact in facts if fact.role is None]
+    return alike + unlabelled if claim.role is Role.NOW else alike or unlabelled
 
 
 def _is_supported(claim: Figure, facts: Sequence[Figure]) -> bool:
@@ -98,8 +122,9 @@ def _is_supported(claim: Figure, facts: Sequence[Figure]) -> bool:
 
 def agrees(words: str, facts: str) -> bool:
     """Whether each figure in `words` is also, as the same kind of thing, in `facts`: this turn's cards."""
-    known = list(_figures(facts))
-    return all(_is_supported(claim, known) for claim in _figures(words) if claim.is_claim)
+    known, places = list(_figures(facts)), _figures_by_place(facts)
+    claims = (figure for figure in _figures(words) if figure.is_claim)
+    return all(_is_supported(claim, _facts_about(claim, known, places)) for claim in claims)
 
 
 def mentions_figures(words: str) -> bool:

@@ -17,16 +17,18 @@ class Kind(Enum):
     PRESSURE = auto()
     UV = auto()
     AIR = auto()
+    CONCENTRATION = auto()
     CLOCK = auto()  # minutes after midnight
     HOURS = auto()
     DAYS = auto()
     OFFSET = auto()  # minutes from UTC
-    DATE = auto()  # 100 * month + day
+    DATE = auto()  # 100 * month + day, or the day alone
     WEEKDAY = auto()
     BARE = auto()  # a number without a unit or a label
 
 
 class Role(Enum):
+    NOW = auto()
     HIGH = auto()
     LOW = auto()
     FEELS = auto()
@@ -52,9 +54,10 @@ class Figure:
     below: float = 0.0  # how far the truth may lie from `value`, given how it was said
     above: float = 0.0
     role: Role | None = None
-    weekday: int | None = None  # the one day that its sentence speaks of
+    weekday: int | None = None  # the one day that its clause or sentence speaks of
     is_claim: bool = True  # false for "bus 14" and "wait two hours"
     is_range_end: bool = False
+    subject: str = ""  # words that say which place it belongs to, if any do
 
     @property
     def kind(self) -> Kind:
@@ -78,6 +81,11 @@ _HEDGE_AFTER = re.compile(r" ?(?:左右|上下|前后|or so|-?ish)")
 def lead_up(text: str, start: int) -> str:
     """The part of the clause that comes before `start`."""
     return _CLAUSE_BREAK.split(text[max(0, start - 60) : start])[-1]
+
+
+def follow_up(text: str, end: int) -> str:
+    """The part of the clause that comes after `end`."""
+    return _CLAUSE_BREAK.split(text[end : end + 60])[0]
 
 
 def is_hedged(found: re.Match[str]) -> bool:

@@ -1,10 +1,11 @@
 """Finds temperatures, speeds, amounts and percentages in text that is in digits and free of times."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from agent.model.figures.figure import Figure, Kind, Role, Unit, is_hedged, last_label, lead_up
+from agent.model.figures.figure import Figure, Kind, Role, Unit, follow_up, is_hedged, last_label, lead_up
+from agent.model.figures.spelling import weekdays_in
 
 _CELSIUS = Unit(Kind.TEMPERATURE)
 _FAHRENHEIT = Unit(Kind.TEMPERATURE, 5 / 9, 32)
@@ -28,9 +29,10 @@ _UNITS = {
     r"级(?!台阶)|bft|beaufort": _BEAUFORT,
     r"mm|millimet(?:er|re)s?|毫米": Unit(Kind.LENGTH),
     r"cm|centimet(?:er|re)s?|厘米|公分": Unit(Kind.LENGTH, 10),
-    r'inch(?:es)?|in(?= of | expected| ?(?:[^\w @]|$))|"(?= of )|英寸': Unit(Kind.LENGTH, 25.4),
+    r'inch(?:es)?|in(?= of | expected| ?(?:[^\w @-]|$))|"(?= of )|英寸': Unit(Kind.LENGTH, 25.4),
     r"f(?:ee|oo)t(?= of )": Unit(Kind.LENGTH, 304.8),
     r"%|per ?cent": _PERCENT,
+    r"[μu]g ?/ ?m3|微克|micrograms?": Unit(Kind.CONCENTRATION),
     r"hpa|mb|millibars?|百帕": Unit(Kind.PRESSURE),
     r"hours?|h|个?小时|个钟头": Unit(Kind.HOURS),
     r"days?|天": Unit(Kind.DAYS),
@@ -51,7 +53,7 @@ _LABELS: dict[str, tuple[Unit, Role | None]] = {
         Role.HIGH,
     ),
     r"(?<!in the )\b(?:lows?|min(?:imum)?)\b(?: temp\w*)?|最低[气温度]*": (_DEGREES, Role.LOW),
-    r"fe(?:els?|eling|lt)(?: more)?[- ]like|wind ?chill|apparent|体感[温度]*": (_DEGREES, Role.FEELS),
+    r"fe(?:els?|eling|lt)(?: more)?[- ]like|wind ?chill|apparent|体感[温度最高低]*": (_DEGREES, Role.FEELS),
     r"humid(?:ity)?|湿度": (_PERCENT, Role.HUMIDITY),
     r"cloud cover|云量": (_PERCENT, Role.CLOUD),
     r"chance|probability|概率|几率|可能性": (_PERCENT, Role.CHANCE),
@@ -67,10 +69,11 @@ _ROLES_AFTER = {
     r" ?(?:chance|probability|risk)| ?的?(?:降[水雨雪])?(?:概率|几率|可能)": Role.CHANCE,
 }
 _DIFFERENCE_BEFORE = re.compile(
-    r"(?:\bby|(?:difference|swing|drop|rise) of"
-    r"|温差|相差|[升降]温|[上下][升降]|(?<!最)[高低冷暖热]出?)[了约有达在为是 ]*$"
+    r"(?:\b(?:by|up|down)|(?:difference|swing|drop|rise) of"
+    r"|温差|相差|[升降]温|[上下][升降]|(?<!最)[高低冷暖热凉][出和快]?)[了约有达在为是 ]*$"
 )
 _DIFFERENCE_AFTER = re.compile(r" (?:warmer|cooler|colder|hotter|milder|higher|lower|more|less|difference)")
+_NOW = re.compile(r"\b(?:now|current(?:ly)?|at the moment|at present)\b|现在|目前|当前|此刻")
 _GAP = re.compile(
     r"\b(?:ahead|behind|difference|apart|until|left|to go|away)\b"
     r"|[时相]差|还[有剩]|[快慢早晚]了? ?\d"
@@ -85,6 +88,7 @@ _STANDS_ALONE = re.compile(
 )
 _MORE = re.compile(r"(?:over|above|more than|at least|超过|高于|突破) ?$")
 _LESS = re.compile(r"(?:under|below|less than|<|不到|不足|低于|不超过) ?$")
+_RANGE_LINKS = ("~", "-", "/", "to", "到", "至")
 _THIRDS = {"low": (0, 4), "lower": (0, 4), "mid": (3, 7), "high": (6, 9), "upper": (6, 9)}
 
 
@@ -137,9 +141,10 @@ def _unit(found: re.Match[str], before: str) -> Unit:
     if written := found["unit"] or found["first_unit"]:
         unit = _unit_named(written)
         return labelled if unit is _BEAUFORT and labelled.kind in (Kind.UV, Kind.AIR) else unit
+    if (found["decade"] or "").endswith("s") and float(found["last"]) <= 120:  # "the low 70s"
+        return _DEGREES if labelled is _BARE else labelled
     if labelled.kind is Kind.LENGTH or _STANDS_ALONE.match(found.string, found.end()):
-        is_temperature = found["last"].startswith("-") or (found["decade"] or "").endswith("s")
-        return _DEGREES if labelled is _BARE and is_temperature else labelled
+        return _DEGREES if labelled is _BARE and found["last"].startswith("-") else labelled
     return _BARE
 
 
@@ -151,28 +156,54 @@ def _is_claim(found: re.Match[str], before: str, unit: Unit) -> bool:
     )
 
 
-def _in_kmh(figure: Figure) -> Figure:
-    force = min(abs(int(figure.value)), 12)
-    start, end = _BEAUFORT_STARTS[force : force + 2]
-    return replace(figure, unit=_KMH, value=start, below=0.5, above=end - start - 0.5)
+def _weekday(text: str, clause: str) -> int | None:
+    named = weekdays_in(clause) or weekdays_in(text)
+    return min(named) if len(named) == 1 else None
+
+
+def _as_speed(forces: Sequence[Figure]) -> Figure:
+    """Force 2 to 3 is one claim: a speed within either."""
+    values = [min(abs(int(force.value)), 12) for force in forces]
+    start, end = _BEAUFORT_STARTS[min(values)], _BEAUFORT_STARTS[max(values) + 1]
+    return replace(forces[0], unit=_KMH, value=start, below=0.5, above=end - start - 0.5)
+
+
+def _placed(temperatures: list[Figure], link: str | None, clause: str) -> list[Figure]:
+    """The roles that temperatures get from their place in a range, or from a "now" nearby."""
+    if link in _RANGE_LINKS:
+        low, high = sorted(temperatures, key=lambda figure: figure.value)
+        ends = ((low, Role.LOW), (high, Role.HIGH))
+        return [replace(figure, role=role, is_range_end=True) for figure, role in ends]
+    return [replace(each, role=Role.NOW) if _NOW.search(clause) else each for each in temperatures]
 
 
 def quantities(text: str) -> Iterator[Figure]:
     for found in _QUANTITY.finditer(text):
-        before = lead_up(text, found.start())
+        before, after = lead_up(text, found.start()), follow_up(text, found.end())
         unit = _unit(found, before)
-        role, is_claim = _role(found, before, unit), _is_claim(found, before, unit)
-        numbers = [(found["last"], unit)]
-        if found["first"]:
-            numbers.insert(
-                0, (found["first"], _unit_named(found["first_unit"]) if found["first_unit"] else unit)
+        role, weekday = _role(found, before, unit), _weekday(text, before + after)
+        is_claim = _is_claim(found, before, unit)
+        # "Rome is warmer, at 19°C" and "19°C in Rome"; but not the 10°C of "Rome has 19°C against 10°C".
+        lead = before if re.search(r"\d", text[: found.start()]) else text[: found.start()]
+        subject = "" if re.search(r"\d", lead) else lead + re.split(r"\d", after)[0]
+        first_unit = _unit_named(found["first_unit"]) if found["first_unit"] else unit
+        figures = [
+            Figure(
+                own_unit,
+                float(number),
+                *_leeway(number, found, before, unit),
+                role=role,
+                weekday=weekday,
+                is_claim=is_claim,
+                subject=subject,
             )
-        is_range = unit.kind is Kind.TEMPERATURE and found["link"] in ("~", "-", "to", "到", "至", "/")
-        for number, own_unit in numbers:
-            figure = Figure(
-                own_unit, float(number), *_leeway(number, found, before, unit), role, is_claim=is_claim
-            )
-            if is_range and role is None:
-                is_top = figure.value == max(float(each) for each, _ in numbers)
-                figure = replace(figure, role=Role.HIGH if is_top else Role.LOW, is_range_end=True)
-            yield _in_kmh(figure) if own_unit is _BEAUFORT else figure
+            for number, own_unit in ((found["first"], first_unit), (found["last"], unit))
+            if number
+        ]
+        if unit is _BEAUFORT:
+            yield _as_speed(figures)
+        elif unit.kind is Kind.TEMPERATURE and role is None:
+            nearby = re.split(r"\d", before)[-1] + re.split(r"\d|\b(?:than|from|to)\b", after)[0]
+            yield from _placed(figures, found["link"], nearby)
+        else:
+            yield from figures

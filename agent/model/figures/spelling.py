@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from cn2an import cn2an
+
 from agent.folding import fold
 
 _ENGLISH_ONES = (
@@ -17,8 +19,6 @@ _BELOW_100 = (
     rf"(?:(?:{_TENS})(?:[- ](?:{'|'.join(_ENGLISH_ONES.split()[1:10])}))?"
     rf"|{_ENGLISH_ONES.replace(' ', '|')})\b"
 )
-_CHINESE = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "〇": 0}
-_CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
 _DIGIT = "[零〇一二两三四五六七八九]"
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
@@ -30,21 +30,18 @@ def _english_number(found: re.Match[str]) -> str:
     return str(total)
 
 
-def _chinese_number(numeral: str) -> int:
-    total = digit = 0
-    for character in numeral:
-        if character in _CHINESE_POWERS:
-            total, digit = total + (digit or 1) * _CHINESE_POWERS[character], 0
-        else:
-            digit = _CHINESE[character]
-    return total + digit
+def _chinese_number(numeral: str) -> str:
+    try:
+        return str(cn2an(numeral, "normal"))
+    except (ValueError, KeyError):
+        return numeral
 
 
 def _chinese_numbers(found: re.Match[str]) -> str:
     """Neighbouring digits give a range: 七八 is 7 or 8, and 二十七八 is 27 or 28."""
     if pair := re.fullmatch("(.*)([一二两三四五六七八])([二两三四五六七八九])(十?)", found[0]):
-        return "~".join(str(_chinese_number(pair[1] + digit + pair[4])) for digit in pair.group(2, 3))
-    return str(_chinese_number(found[0]))
+        return "~".join(_chinese_number(pair[1] + digit + pair[4]) for digit in pair.group(2, 3))
+    return _chinese_number(found[0])
 
 
 def _short_weekday(found: re.Match[str]) -> str:
@@ -54,7 +51,7 @@ def _short_weekday(found: re.Match[str]) -> str:
 _SHORT_DAYS = "mon|tue|wed|thu|fri|sat|sun"
 _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"https?://\S+|[*_`$\\]|pm ?2\.5|pm ?10\b|^\s*(?:[-•]|\d+[.)]) +", ""),
-    (r"[^\S\n]+", " "),
+    (r"[^\S\n]+|[\d.〇零一二三四五六七八九十]{30,}", " "),
     (r"[−﹣‐‑]|(?<![\w°%])(?<![\d%] )(?<!°[cf] )[–—](?=\d)", "-"),
     (r"[–—〜]", "~"),
     (r"(?<=\d)o(?= ?[cf]\b)|\^\{?circ\}?", "°"),

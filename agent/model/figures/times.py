@@ -67,7 +67,7 @@ def _offset(found: re.Match[str]) -> Iterator[Figure]:
 
 def _date(found: re.Match[str]) -> Iterator[Figure]:
     said = found.groupdict()
-    month = _MONTHS.index(said["name"]) + 1 if "name" in said else int(said["month"])
+    month = _MONTHS.index(said["name"]) + 1 if "name" in said else int(said.get("month", 0))
     yield Figure(Unit(Kind.DATE), 100 * month + int(said["day"]))
 
 
@@ -78,6 +78,10 @@ _READINGS: tuple[tuple[str, _Reading], ...] = (
     (r"(?:\d+ ?年 ?)?(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?[日号]", _date),
     (rf"(?<!\d)(?<!\d[.:]){_DAY} (?:of )?{_MONTH}(?:,? \d{{4}})?", _date),
     (rf"\b{_MONTH}\.? (?:the )?{_DAY}(?:,? \d{{4}})?", _date),
+    (r"(?<=day )(?P<day>\d\d?)(?= [^\w°%~-])", _date),
+    (r"(?<!\d)(?P<day>\d\d?)日(?= +\w+day)", _date),
+    (rf"(?<!\d)(?P<hour>[01]\d|2[0-3]){_MINUTE} ?(?:hours|hrs)", _clock),
+    (rf"(?:(?<=at )|(?<=is )|(?<='s )){_HOUR}[ -]{_MINUTE}(?= ?(?:[.,;!]|$))", _clock),
     (rf"\b(?P<minute>half|quarter|\d\d?)(?: minutes)? (?:past|after) {_HOUR}\b{_AFTER}?", _clock),
     (rf"\b(?P<minute>quarter|\d\d?(?= minutes))(?: minutes)? (?P<to>to) {_HOUR}\b{_AFTER}?", _clock),
     # The first half of "7-9am" and of "三到五点".

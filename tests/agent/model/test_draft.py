@@ -130,6 +130,7 @@ def test_ordinary_text_is_left_alone(text):
     "text",
     [
         " \n",
+        '{"thought": "", "action": "answer", "action_input": "] {"}',
         "<think>It never ends",
         'Let me check. <tool_call>{"name": "get_weather", "arguments": {"place": "Os',
         "<function=get_weather><parameter=place>Os",
