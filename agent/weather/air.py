@@ -54,5 +54,5 @@ class Air:
     def at(self, moment: datetime) -> AirHour | None:
         if self.current and self.current.start <= moment < self.current.start + HOUR:
             return self.current
-        just_after = datetime.fromtimestamp(moment.timestamp() + 1, self.zone)
-        return next(iter(self.hours(hour_before(moment), just_after)), None)
+        start = hour_before(moment)
+        return next(iter(self.hours(start, start + HOUR)), None)

@@ -6,7 +6,6 @@ from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Any, Self
 
-from agent.language.periods import PART_HOURS
 from agent.language.query import Focus
 from agent.period import DayPart, Grain, Period
 from agent.places.place import Place
@@ -17,6 +16,14 @@ from agent.weather.hours import Hour, Summary, filled, summarise
 from agent.weather.series import HOUR
 from agent.weather.spans import dates_of, span_for, whole_days, within
 
+_PART_HOURS = {
+    DayPart.SMALL_HOURS: (0, 6),
+    DayPart.MORNING: (6, 12),
+    DayPart.NOON: (11, 14),
+    DayPart.AFTERNOON: (12, 18),
+    DayPart.EVENING: (18, 24),
+    DayPart.NIGHT: (18, 30),
+}
 _COMBINED_BY: dict[str, Callable[[list[float]], Any]] = {
     **dict.fromkeys(("low", "feels_low"), min),
     **dict.fromkeys(("high", "feels_high", "chance", "wind", "gusts", "uv"), max),
@@ -121,6 +128,7 @@ class WeatherFacts:
 
     @property
     def today(self) -> Self:
+        """The same forecast, seen over today."""
         return self if self.period.grain is Grain.DAY and self.is_under_way else self._today
 
     @cached_property
@@ -132,6 +140,8 @@ class WeatherFacts:
         return replace(self, period=whole_days(day, 1, self.now))
 
     def at_present(self) -> Self:
+        if self.period.grain is Grain.NOW:
+            return self
         return replace(self, period=Period(self.now, self.now, Grain.NOW))
 
     def earlier(self, holds: Callable[[Hour], bool]) -> bool:
@@ -147,7 +157,7 @@ class WeatherFacts:
     def _part_of(self, day: Day, part: DayPart) -> Day:
         start, end = (
             midnight(day.date + hour // 24 * DAY, self.now.tzinfo).replace(hour=hour % 24)
-            for hour in PART_HOURS[part]
+            for hour in _PART_HOURS[part]
         )
         hours = self.forecast.hours(start, end)
         return replace(day, hours=hours, summary=summarise(hours))

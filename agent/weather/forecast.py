@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 from typing import NamedTuple
 
 from agent.weather.hours import COVERAGE, DAYTIME, Hour, Summary, filled, summarise
@@ -20,7 +21,7 @@ def midnight(day: date, zone: tzinfo | None) -> datetime:
 
 def hour_before(moment: datetime) -> datetime:
     """Hours that start at or after this have not ended by `moment`."""
-    return datetime.fromtimestamp(moment.timestamp() - 3599, moment.tzinfo)
+    return moment.astimezone(UTC) - HOUR + timedelta(milliseconds=1)
 
 
 class Sun(NamedTuple):
@@ -50,7 +51,7 @@ class Day:
     sun: Sun | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Forecast:
     zone: tzinfo
     fetched: datetime
@@ -66,23 +67,19 @@ class Forecast:
 
     def day(self, day: date) -> Day:
         """Outside the forecast, a day without readings."""
-        hours = self.hours(midnight(day, self.zone), midnight(day + DAY, self.zone))
-        summary = summarise(hours) if len(hours) >= 24 * COVERAGE else Summary()
-        if day in self.daily:
-            summary = filled(summary, self.daily[day])
-        return Day(day, summary, hours, self.suns.get(day))
+        return _day(self, day)
 
     def at(self, moment: datetime) -> Hour | None:
         """The current reading while it is recent, else the hour around `moment`."""
-        start = hour_before(moment)
-        hour, *following = self.hours(start, datetime.fromtimestamp(start.timestamp() + 7200, self.zone)) or [
-            None
-        ]
-        if hour and hour.start > moment:
-            hour = None
-        if hour and following and (nearer := following[0]) and moment - hour.start > HOUR / 2:
-            readings = Hour(hour.start, nearer.temperature, nearer.feels_like, nearer.humidity)
-            hour = filled(readings, hour)
+        seconds, today = moment.timestamp(), moment.astimezone(self.zone).date()
+        hours = self.day(today).hours
+        if not hours or not hours[0].start <= moment < hours[-1].start:
+            hours = self.hours(hour_before(moment), moment.astimezone(UTC) + HOUR)
+        row, elapsed = divmod(int(seconds - hours[0].start.timestamp()), 3600) if hours else (-1, 0)
+        hour = hours[row] if row >= 0 else None
+        if hour and elapsed > 1800 and row + 1 < len(hours):
+            nearer = hours[row + 1]
+            hour = filled(Hour(hour.start, nearer.temperature, nearer.feels_like, nearer.humidity), hour)
         if self.current and abs(moment - self.current.start) <= _CURRENT_LASTS:
             return filled(self.current, hour) if hour else self.current
         return hour
@@ -96,3 +93,12 @@ class Forecast:
             return True
         before = self.suns.get(there.date() - DAY)  # near the polar circles the sun sets after midnight
         return before is not None and moment < before.set
+
+
+@lru_cache(maxsize=256)  # unpacked days are large, so all forecasts share a few
+def _day(forecast: Forecast, day: date) -> Day:
+    hours = forecast.hours(midnight(day, forecast.zone), midnight(day + DAY, forecast.zone))
+    summary = summarise(hours) if len(hours) >= 24 * COVERAGE else Summary()
+    if day in forecast.daily:
+        summary = filled(summary, forecast.daily[day])
+    return Day(day, summary, hours, forecast.suns.get(day))

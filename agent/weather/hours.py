@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from math import atan2, cos, degrees, radians, sin
 from statistics import mode
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from agent.weather import codes, thresholds
 from agent.weather.series import HOUR
@@ -133,7 +133,9 @@ def worst_code(hours: Iterable[Hour]) -> int | None:
     return max(wet, key=codes.SEVERITY.__getitem__, default=None)
 
 
-def _known(column: Sequence[float | None]) -> Sequence[float]:
+def _known(column: Sequence[Any]) -> Sequence[float]:
+    if None not in column:
+        return column
     values = [value for value in column if value is not None]
     return values if len(values) >= COVERAGE * len(column) else ()
 

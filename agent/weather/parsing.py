@@ -85,16 +85,15 @@ def parse_forecast(reply: Any, zone: tzinfo, fetched: datetime) -> Forecast:
         for day, *values in zip(days, *rows.values(), strict=False)
         if rows
     }
-    return Forecast(zone, fetched, current, hourly, daily, blocks.suns(), blocks.dates(times, current))
+    return Forecast(zone, fetched, current, hourly, daily, blocks.suns(), blocks.dates(current))
 
 
 def parse_air(reply: Any, zone: tzinfo, fetched: datetime) -> Air:
     blocks = _Blocks(reply, zone)
-    times = blocks.hourly_times()
     found = blocks.current(AIR)
     current = AirHour(found[0], **found[1]) if found else None
-    hourly = Series.pack(times, blocks.columns("hourly", AIR))
-    return Air(zone, fetched, current, hourly, blocks.dates(times, current))
+    hourly = Series.pack(blocks.hourly_times(), blocks.columns("hourly", AIR))
+    return Air(zone, fetched, current, hourly, blocks.dates(current))
 
 
 def _by_start_of_hour(times: list[int], columns: Mapping[str, Column]) -> dict[str, Column]:
@@ -140,9 +139,8 @@ class _Blocks:
 
     def hourly_times(self) -> list[int]:
         """The models run on whole UTC hours: India's row labelled 14:00 holds the value for 14:30."""
-        labels = map(self._seconds, self._reply.get("hourly", {}).get("time", ()))
         lag = int(fmod(self._offset, 3600))
-        return [label + lag if label % 3600 else label for label in labels]
+        return [label + lag if label % 3600 else label for label in self._labels()]
 
     def days(self) -> list[date]:
         stamps = self._reply.get("daily", {}).get("time", ())
@@ -153,13 +151,16 @@ class _Blocks:
         rows = zip(self.days(), daily.get("sunrise", ()), daily.get("sunset", ()), strict=False)
         return {day: Sun(self._instant(up), self._instant(down)) for day, up, down in rows if up and down}
 
-    def dates(self, times: list[int], current: Hour | AirHour | None) -> tuple[date, ...]:
+    def dates(self, current: Hour | AirHour | None) -> tuple[date, ...]:
         """By the reply's own offset, so that a clock change does not add a day of one hour."""
-        by_hours = {datetime.fromtimestamp(time + self._offset, UTC).date() for time in times}
+        by_hours = {datetime.fromtimestamp(time + self._offset, UTC).date() for time in self._labels()}
         dates = {*by_hours, *self.days(), *([current.start.date()] if current else [])}
         if not dates:
             raise ValueError("no readings")
         return tuple(sorted(dates))
+
+    def _labels(self) -> list[int]:
+        return [self._seconds(stamp) for stamp in self._reply.get("hourly", {}).get("time", ())]
 
     def _seconds(self, stamp: str | int) -> int:
         if isinstance(stamp, str):

@@ -20,7 +20,7 @@ _DAYS_AHEAD = {Focus.RAIN_START: WEEK, Focus.RAIN_STOP: WEEK, Focus.BEST_WINDOW:
 )
 _EVENING, _DAWN, _THAW = 18, 6, 9
 _LATE_LOOKAHEAD = 12 * HOUR
-_LONGEST_HOURLY = 48 * HOUR
+_HOURLY_DAYS = 2
 
 
 def whole_days(first: date, count: int, now: datetime) -> Period:
@@ -77,7 +77,8 @@ def _unstated(asked: Period, focus: Focus, now: datetime, forecast: Forecast) ->
         return whole_days(today if now.hour < _EVENING else today + DAY, 1, now)
     if focus is Focus.FROST:
         return _coming_night(now, forecast)
-    return asked
+    has_only_days = forecast.daily and not forecast.current and not forecast.at(now)
+    return whole_days(today, 1, now) if has_only_days else asked
 
 
 def _coming_night(now: datetime, forecast: Forecast) -> Period:
@@ -96,7 +97,11 @@ def _hourly(asked: Period, now: datetime) -> Period:
     start = now if asked.start <= now < asked.end else asked.start
     if asked.start == asked.end or (asked.grain is Grain.DAY and start is now):
         return _hours_from(start, 24 * HOUR)
-    return _hours_from(start, _LONGEST_HOURLY) if asked.grain is Grain.DAYS else asked
+    if asked.grain is not Grain.DAYS:
+        return asked
+    return (
+        _hours_from(now, _HOURLY_DAYS * DAY) if start is now else whole_days(start.date(), _HOURLY_DAYS, now)
+    )
 
 
 def _hours_from(start: datetime, length: timedelta) -> Period:

@@ -8,7 +8,7 @@ from agent.replies import units
 from agent.replies.voice import Voice, translatable
 from agent.replies.weather import readings
 from agent.replies.weather.layout import labelled, row
-from agent.replies.weather.sentences import Answer, cannot_tell, clauses, stated, together
+from agent.replies.weather.sentences import Answer, cannot_tell, clauses, stated
 from agent.replies.weather.timing import (
     around,
     day_name,
@@ -68,7 +68,7 @@ def coat(facts: WeatherFacts, voice: Voice) -> Answer:
 
 def frost(facts: WeatherFacts, voice: Voice) -> Answer:
     low = facts.summary_ahead.low
-    time = when(facts, voice) if low == facts.summary.low else when_ahead(facts, voice)
+    time = when(facts, voice)
     if low is None:
         return Answer(cannot_tell(voice, time))
     messages = {
@@ -76,7 +76,10 @@ def frost(facts: WeatherFacts, voice: Voice) -> Answer:
         Verdict.MAYBE: translatable("ground frost is possible {when}"),
         Verdict.NO: translatable("no frost or ice {when}"),
     }
-    message = messages[advice.frost(facts.summary_ahead)]
+    verdict = advice.frost(facts.summary_ahead)
+    message = messages[verdict]
+    if verdict is not advice.frost(facts.summary):
+        time = when_ahead(facts, voice)
     if advice.is_icy(facts.ahead, facts.forecast):
         message = translatable("roads may be icy {when}")
     reason = units.temperature(low, voice)
@@ -135,8 +138,10 @@ def best_window(facts: WeatherFacts, voice: Voice) -> Answer:
     summary = summarise(best.hours)
     times = f"{on_day(best.start.date(), facts, voice)} {hours_of(best, facts, voice)}"
     if best.flaws:
-        flaws = together(voice, (voice.say(_FLAWS[flaw]) for flaw in best.flaws))
-        reason = voice.say("even the best, {times}, is {flaws}", times=times, flaws=flaws)
+        flaws = voice.listing(voice.say(_FLAWS[flaw]) for flaw in best.flaws)
+        is_dated = facts.period.grain is not Grain.DAY
+        least_bad = times if is_dated else hours_of(best, facts, voice)
+        reason = voice.say("even the best, {times}, is {flaws}", times=least_bad, flaws=flaws)
         headline = stated(voice, voice.say("no good time {when}", when=time), reason)
     else:
         sky = readings.condition(summary.code, voice, readings.in_the_dark(best.hours, facts))

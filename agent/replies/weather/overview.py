@@ -8,7 +8,7 @@ from agent.replies.units import whole
 from agent.replies.voice import Voice, translatable
 from agent.replies.weather import readings
 from agent.replies.weather.sentences import Answer, cannot_tell, clauses, sentences, stated
-from agent.replies.weather.timing import around, on_days, when, when_ahead, when_it_holds
+from agent.replies.weather.timing import around, on_some_days, when, when_ahead, when_it_holds, when_late
 from agent.weather import advice, codes, thresholds
 from agent.weather.advice import Verdict
 from agent.weather.facts import WeatherFacts
@@ -16,7 +16,6 @@ from agent.weather.forecast import HOUR
 from agent.weather.hours import Hour, summarise
 
 _BEAUFORT = (1, 6, 12, 20, 29, 39, 50, 62, 75, 89, 103, 118)  # km/h at which each force begins
-_MOST_WET_DAYS_NAMED = 3
 
 
 def general(facts: WeatherFacts, voice: Voice) -> Answer:
@@ -62,7 +61,7 @@ def hot(facts: WeatherFacts, voice: Voice) -> Answer:
 
 
 def wind(facts: WeatherFacts, voice: Voice) -> Answer:
-    summary, time = facts.summary_ahead, when_ahead(facts, voice)
+    summary, time = facts.summary_ahead, when_late(facts, voice)
     strongest = max(summary.gusts or 0, summary.wind or 0)
     if summary.wind is None and summary.gusts is None:
         return Answer(cannot_tell(voice, time))
@@ -118,7 +117,7 @@ def sun(facts: WeatherFacts, voice: Voice) -> Answer:
         verdict = translatable("little sun {when}") if sunny else translatable("no sun {when}")
     count = voice.say("sunshine in {sunny} of {total} daylight hours", sunny=sunny, total=len(lit))
     reason = count if sunny else readings.condition(summarise(lit).code, voice)
-    return Answer(stated(voice, voice.say(verdict, when=when_ahead(facts, voice)), reason))
+    return Answer(stated(voice, voice.say(verdict, when=when_late(facts, voice)), reason))
 
 
 def fog(facts: WeatherFacts, voice: Voice) -> Answer:
@@ -147,7 +146,7 @@ def _occurs(facts: WeatherFacts, voice: Voice, kinds: frozenset[int], yes: str, 
 
 
 def _warmth(verdict: str, felt: float | None, facts: WeatherFacts, voice: Voice) -> Answer:
-    summary, time = facts.summary_ahead, when_ahead(facts, voice)
+    summary, time = facts.summary_ahead, when_late(facts, voice)
     if felt is None:
         return Answer(cannot_tell(voice, time))
     figures = readings.temperatures(summary, voice), readings.feels_like(summary, voice)
@@ -200,7 +199,8 @@ def _wet_days(facts: WeatherFacts, voice: Voice) -> str | None:
             return voice.say("dry throughout")
         return None if Verdict.UNKNOWN in verdicts else voice.say("mostly dry")
     snowy = sum(day.summary.code in codes.SNOW for day in wet)
-    kind = voice.say("rain" if not snowy else "snow" if snowy == len(wet) else translatable("rain or snow"))
-    if len(wet) > _MOST_WET_DAYS_NAMED:
-        return voice.say("{kind} on {day_count} of the days", kind=kind, day_count=len(wet))
-    return voice.say("{kind} {times}", kind=kind, times=on_days([day.date for day in wet], facts, voice))
+    if snowy == len(wet):
+        kind = voice.say("snow")
+    else:
+        kind = voice.say("rain or snow") if snowy else voice.say("rain")
+    return voice.say("{kind} {times}", kind=kind, times=on_some_days([day.date for day in wet], facts, voice))

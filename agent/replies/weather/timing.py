@@ -36,6 +36,7 @@ _DAILY_PARTS = {
     DayPart.NIGHT: translatable("at night {days}"),
 }
 _MOST_SPELLS = 2
+_MOST_DAYS_NAMED = 4
 _LONGEST_NIGHT = 16 * HOUR
 
 
@@ -45,7 +46,7 @@ def day_name(day: date, facts: WeatherFacts, voice: Voice) -> str:
     if distance in _NEAR_DAYS:
         return voice.say(_NEAR_DAYS[distance])
     if 0 < distance < WEEK:
-        return voice.say("{full_weekday}", full_weekday=voice.weekday(day), weekday=voice.short_weekday(day))
+        return voice.weekday(day) if voice.language == "en" else voice.short_weekday(day)  # 周六, as spoken
     return voice.day(day)
 
 
@@ -56,6 +57,13 @@ def on_day(day: date, facts: WeatherFacts, voice: Voice) -> str:
 
 def on_days(days: Sequence[date], facts: WeatherFacts, voice: Voice) -> str:
     return together(voice, [on_day(days[0], facts, voice), *(day_name(d, facts, voice) for d in days[1:])])
+
+
+def on_some_days(days: Sequence[date], facts: WeatherFacts, voice: Voice) -> str:
+    """By name while they are few."""
+    if len(days) <= _MOST_DAYS_NAMED:
+        return on_days(days, facts, voice)
+    return voice.say("on {day_count} of the days", day_count=len(days))
 
 
 def when(facts: WeatherFacts, voice: Voice) -> str:
@@ -84,6 +92,11 @@ def when_ahead(facts: WeatherFacts, voice: Voice) -> str:
     if facts.period.grain is Grain.DAY and len(facts.ahead) < len(facts.hours):
         return voice.say("for the rest of today")
     return when(facts, voice)
+
+
+def when_late(facts: WeatherFacts, voice: Voice) -> str:
+    """In the morning, the rest of today is simply today."""
+    return when_ahead(facts, voice) if facts.now.hour >= 12 else when(facts, voice)
 
 
 def when_it_holds(
@@ -130,7 +143,7 @@ def spell_times(spells: Sequence[Spell], facts: WeatherFacts, voice: Voice) -> s
         return together(voice, (_spell_time(spell, facts, voice) for spell in spells))
     days = list(dict.fromkeys(hour.start.date() for spell in spells for hour in spell.hours))
     if facts.period.grain is Grain.DAYS and len(days) > 1:
-        return on_days(days, facts, voice)
+        return on_some_days(days, facts, voice)
     whole = Spell((spells[0].hours[0], spells[-1].hours[-1]))
     return voice.say("on and off {times}", times=_spell_time(whole, facts, voice))
 

@@ -74,10 +74,10 @@ def rain_start(facts: WeatherFacts, voice: Voice) -> Answer:
         start = day_around(spell.start, facts, voice)
         verdict = voice.say("the {kind} starts {when}", kind=_kind(spell, voice), when=start)
     summary = summarise(spell.hours)
-    until = None
+    reasons = [readings.condition(summary.code, voice)]
     if _ends_in_sight(spell, facts):
         until = voice.say("ending {when}", when=day_around(spell.end, facts, voice))
-    reasons = readings.condition(summary.code, voice), readings.amount(summary, voice), until
+        reasons += [readings.amount(summary, voice), until]
     return Answer(stated(voice, verdict, *reasons), _day_of(spell, facts))
 
 
@@ -119,7 +119,7 @@ def _reason(facts: WeatherFacts, voice: Voice) -> str:
     likelihood = readings.chance(summary, voice)
     if falling := readings.falling(facts.ahead, facts, voice):
         is_doubtful = summary.chance is not None and summary.chance < thresholds.RAIN_LIKELY
-        return clauses(voice, falling, likelihood if is_doubtful else None)
+        return clauses(voice, falling, likelihood if is_doubtful and not advice.is_wet_now(facts) else None)
     return clauses(voice, readings.sky_ahead(facts, voice), readings.amount(summary, voice) or likelihood)
 
 

@@ -1,0 +1,38 @@
+"""Days simple enough to check by reading. Unless a test says otherwise, it is Wednesday 10:00 in Shanghai."""
+
+from datetime import timedelta
+
+from agent.replies.voice import Voice
+from agent.replies.weather import weather_cards
+from tests.agent.weather.forecasts import facts_for
+from tests.clock import START
+from tests.fakes.open_meteo import Conditions
+
+EN, ZH = Voice("en"), Voice("zh")
+
+
+def steady(**readings):
+    conditions = Conditions(**readings)
+    return lambda time: conditions
+
+
+def between(first, last, on=None, usual=None, **readings):
+    """Those readings from hour `first` up to `last`, every day or `on` one day of the month."""
+    usual, special = usual or steady(), Conditions(**readings)
+    return lambda time: special if first <= time.hour < last and on in (None, time.day) else usual(time)
+
+
+def wet_afternoon(time):
+    """8°C until noon, then 12°C; overcast, with 2 mm an hour from 14:00 to 17:00."""
+    rains = 14 <= time.hour < 17
+    temperature = 8 if time.hour < 12 else 12
+    return Conditions(temperature, temperature - 2, 84, 2 * rains, code=63 if rains else 3, wind=18)
+
+
+def at(hour, minute=0):
+    return START + timedelta(hours=hour - 10, minutes=minute)
+
+
+def card_for(*scene, voice=EN, **more):
+    (card,) = weather_cards([facts_for(*scene, **more)], voice)
+    return card
