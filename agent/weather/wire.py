@@ -22,7 +22,7 @@ Value = TypeVar("Value")
 ATTEMPTS = 3
 # The free service runs one request of an address at a time, lets four wait, and refuses the sixth.
 LIVE_SLOTS, BACKGROUND_SLOTS = 3, 1
-BACKGROUND_PAUSE = 60  # seconds without background requests after a failure
+BACKGROUND_PAUSE = 60  # seconds without background requests during an outage
 
 
 class _Hiccup(ServiceUnreachable):
@@ -41,8 +41,8 @@ class NotFound(_Rejected):
 class Endpoint:
     url: str
     secret_query: Mapping[str, str] = field(default_factory=dict, repr=False)
-    failed_at: float | None = None  # None while it is up
-    failures: int = 0
+    failures: int = 0  # in a row
+    failed_at: float = 0
 
     @property
     def name(self) -> str:
@@ -50,7 +50,7 @@ class Endpoint:
 
     @property
     def is_down(self) -> bool:
-        return self.failed_at is not None
+        return self.failures > 0
 
 
 @dataclass(frozen=True)
@@ -81,10 +81,9 @@ class Wire:
         endpoint = call.endpoint
         failures_before = endpoint.failures
         async with self._background_slots if call.background else self._live_slots:
-            if endpoint.failed_at is not None:
-                is_pausing = call.background and 0 <= self._now() - endpoint.failed_at < BACKGROUND_PAUSE
-                if is_pausing or endpoint.failures > failures_before:
-                    raise ServiceUnreachable("it has just failed")
+            failed_meanwhile = endpoint.failures > failures_before
+            if self._is_pausing(endpoint) if call.background else failed_meanwhile:
+                raise ServiceUnreachable("it has just failed")
             try:
                 value = await self._retry(call, parse)
             except (QuotaSpent, _Rejected):
@@ -97,8 +96,12 @@ class Wire:
                 raise
             if endpoint.is_down:
                 log.info("Open-Meteo's %s service answers again", endpoint.name)
-            endpoint.failed_at = None
+            endpoint.failures = 0
             return value
+
+    def _is_pausing(self, endpoint: Endpoint) -> bool:
+        """Not after one failure, or a single place that always fails would starve all behind it."""
+        return endpoint.failures > 1 and 0 <= self._now() - endpoint.failed_at < BACKGROUND_PAUSE
 
     async def _retry(self, call: Call, parse: Callable[[Any], Value]) -> Value:
         retrying = AsyncRetrying(

@@ -53,7 +53,9 @@ def comparison_card(group: Sequence[WeatherFacts], voice: Voice) -> Card:
     times = {when(facts, voice) for facts in group}
     summaries = [facts.summary_ahead if ranking in _BY_RAIN else facts.summary for facts in group]
     entries = dict(zip(_labels(group, voice), summaries, strict=True))
-    headline = _verdict(entries, ranking, voice, times.pop() if len(times) == 1 else "")
+    time = times.pop() if len(times) == 1 else ""
+    where = _where_it_rains(entries, voice, time) if group[0].focus is Focus.RAIN else None
+    headline = where or _verdict(entries, ranking, voice, time)
     is_one_place = len({facts.place for facts in group}) == 1
     lines = []
     for facts, summary in zip(group, summaries, strict=True):
@@ -163,6 +165,22 @@ def _verdict(
         verdict = voice.say("{verdict} {when}", verdict=verdict, when=time).strip()
     runner_up = order[len(winners)]
     return stated(voice, verdict, _against(best, _bare(entries[runner_up], ranking, voice), runner_up, voice))
+
+
+def _where_it_rains(entries: Mapping[str, Summary], voice: Voice, time: str) -> str | None:
+    """When it does at some of the places and not at others."""
+    verdicts = {label: advice.wet((), summary) for label, summary in entries.items()}
+    rainy, dry = (
+        [label for label in entries if verdicts[label] is kind] for kind in (Verdict.YES, Verdict.NO)
+    )
+    if not rainy or not dry:
+        return None
+    kind = readings.rain_or_snow([entries[label] for label in rainy], voice)
+    there = voice.say("{kind} in {places}", kind=kind, places=together(voice, rainy))
+    there = voice.say("{verdict} {when}", verdict=there, when=time).strip()
+    verdict = voice.say("{there}, none in {places}", there=there, places=together(voice, dry))
+    amounts = (_bare(entries[label], Focus.WETTEST, voice) for label in rainy)
+    return stated(voice, verdict, together(voice, amounts))
 
 
 def _at_most(chance: float, voice: Voice) -> str | None:

@@ -8,7 +8,7 @@ from agent.replies import units
 from agent.replies.voice import Voice, translatable
 from agent.replies.weather import readings
 from agent.replies.weather.layout import labelled, row
-from agent.replies.weather.sentences import Answer, cannot_tell, clauses, stated
+from agent.replies.weather.sentences import Answer, cannot_tell, clauses, line, stated
 from agent.replies.weather.timing import (
     around,
     day_name,
@@ -150,8 +150,10 @@ def best_window(facts: WeatherFacts, voice: Voice) -> Answer:
     good = [window for window in others if not window.flaws][:_RUNNERS_UP]
     also = labelled(voice.say("also good"), voice, *(_named(window, facts, voice) for window in good))
     about = facts.on(best.start.date()) if facts.period.grain is Grain.DAYS else None
-    flawed = row(hours_of(best, facts, voice), summary, voice) if best.flaws else ""
-    return Answer(headline, about, (also, flawed))
+    if not best.flaws:
+        return Answer(headline, about, (also,))
+    figures = readings.feels_like(summary, voice), readings.gusts(summary, voice)
+    return Answer(headline, about, (line(row(hours_of(best, facts, voice), summary, voice), *figures),))
 
 
 def _named(window: Window, facts: WeatherFacts, voice: Voice) -> str:

@@ -142,7 +142,9 @@ def _occurs(facts: WeatherFacts, voice: Voice, kinds: frozenset[int], yes: str, 
         return Answer(cannot_tell(voice, when(facts, voice)))
     time = when_ahead(facts, voice) if facts.earlier(holds) else when(facts, voice)
     reason = readings.falling(facts.ahead, facts, voice) or readings.sky_ahead(facts, voice)
-    return Answer(stated(voice, voice.say(no, when=time), reason))
+    return Answer(
+        stated(voice, voice.say(no, when=time), None if facts.period.grain is Grain.DAYS else reason)
+    )
 
 
 def _warmth(verdict: str, felt: float | None, facts: WeatherFacts, voice: Voice) -> Answer:
@@ -198,9 +200,5 @@ def _wet_days(facts: WeatherFacts, voice: Voice) -> str | None:
         if all(verdict is Verdict.NO for verdict in verdicts):
             return voice.say("dry throughout")
         return None if Verdict.UNKNOWN in verdicts else voice.say("mostly dry")
-    snowy = sum(day.summary.code in codes.SNOW for day in wet)
-    if snowy == len(wet):
-        kind = voice.say("snow")
-    else:
-        kind = voice.say("rain or snow") if snowy else voice.say("rain")
+    kind = readings.rain_or_snow([day.summary for day in wet], voice)
     return voice.say("{kind} {times}", kind=kind, times=on_some_days([day.date for day in wet], facts, voice))

@@ -81,6 +81,13 @@ def sky_ahead(facts: WeatherFacts, voice: Voice) -> str | None:
     return condition(facts.summary_ahead.code, voice, in_the_dark(facts.ahead, facts))
 
 
+def rain_or_snow(summaries: Sequence[Summary], voice: Voice) -> str:
+    snowy = sum(summary.code in codes.SNOW for summary in summaries)
+    if snowy == len(summaries):
+        return voice.say("snow")
+    return voice.say("rain or snow") if snowy else voice.say("rain")
+
+
 def temperatures(summary: Summary, voice: Voice) -> str | None:
     return _range(summary.low, summary.high, voice)
 

@@ -154,7 +154,8 @@ def _several_days(facts: WeatherFacts, voice: Voice) -> str:
         return on_days(days, facts, voice)
     if days[0] == facts.now.date():
         return voice.say("over the next {day_count} days", day_count=len(days))
-    first, last = (day_name(day, facts, voice) for day in (days[0], days[-1]))
+    is_far = (days[-1] - facts.now.date()).days >= WEEK
+    first, last = (voice.day(day) if is_far else day_name(day, facts, voice) for day in (days[0], days[-1]))
     return voice.say("from {first_day} to {last_day}", first_day=first, last_day=last)
 
 

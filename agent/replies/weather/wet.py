@@ -57,7 +57,8 @@ def snow(facts: WeatherFacts, voice: Voice) -> Answer:
     if verdict is not Verdict.NO:
         return _whether(verdict, {Verdict.MAYBE: translatable("a chance of snow {when}")}, facts, voice)
     time = when_ahead(facts, voice) if facts.earlier(_is_snowy) else when(facts, voice)
-    reasons = readings.sky_ahead(facts, voice), readings.temperatures(facts.summary, voice)
+    sky = None if facts.period.grain is Grain.DAYS else readings.sky_ahead(facts, voice)
+    reasons = sky, readings.temperatures(facts.summary, voice)
     return Answer(stated(voice, voice.say("no snow {when}", when=time), *reasons))
 
 

@@ -106,17 +106,25 @@ async def test_a_hanging_server_times_out_and_later_questions_give_up_before_the
     await until(lambda: client.older_air(SHANGHAI))
 
 
-async def test_background_fetches_pause_for_a_minute_after_a_failure(connect, server, clock):
+async def test_background_fetches_pause_for_a_minute_in_an_outage(connect, server, clock):
     client = connect()
     server.outage = True
     for place in places(5):
         with pytest.raises(ServiceUnreachable):
             await client.lean_forecast(place)
-    assert len(server.requests) == 3
+    assert len(server.requests) == 3 + 1
 
     server.outage = False
     clock.advance(seconds=60)
     assert await client.lean_forecast(SHANGHAI)
+
+
+async def test_one_failing_place_does_not_hold_up_the_other_background_fetches(connect, server):
+    client = connect()
+    server.failures.extend([(200, NOT_JSON)] * 3)
+    fetches = (client.air(place, background=True) for place in places(3))
+    results = await asyncio.gather(*fetches, return_exceptions=True)
+    assert [isinstance(result, ServiceUnreachable) for result in results] == [True, False, False]
 
 
 async def test_a_rejected_request_is_not_repeated_and_is_no_outage(connect, server):

@@ -171,7 +171,12 @@ def test_places_are_compared_on_one_card_each_on_its_own_date():
         (Focus.WARMEST, steady(temperature=31), "Beijing is hotter right now: 31°C; Shanghai 8°C."),
         (Focus.COLD, steady(), "Shanghai is colder right now: 8°C; Beijing 15°C."),
         (Focus.TEMPERATURE, steady(temperature=8.2), "Nothing to choose between them right now: 8°C."),
-        (Focus.RAIN, steady(), "Shanghai is wetter today: rain 6 mm (80%); Beijing 0% chance of rain."),
+        (Focus.RAIN, steady(), "Rain in Shanghai today, none in Beijing: 6 mm (80%)."),
+        (
+            Focus.RAIN,
+            steady(precipitation=1),
+            "Beijing is wetter today: rain 14 mm (80%); Shanghai 6 mm (80%).",
+        ),
     ],
 )
 def test_with_no_time_given_places_are_compared_as_they_are(focus, other, headline):
