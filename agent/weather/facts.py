@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Any, Self
 
+from agent.language.periods import PART_HOURS
 from agent.language.query import Focus
 from agent.period import DayPart, Grain, Period
 from agent.places.place import Place
@@ -16,14 +17,6 @@ from agent.weather.hours import Hour, Summary, filled, summarise
 from agent.weather.series import HOUR
 from agent.weather.spans import dates_of, span_for, whole_days, within
 
-_PART_HOURS = {
-    DayPart.SMALL_HOURS: (0, 6),
-    DayPart.MORNING: (6, 12),
-    DayPart.NOON: (11, 14),
-    DayPart.AFTERNOON: (12, 18),
-    DayPart.EVENING: (18, 24),
-    DayPart.NIGHT: (18, 30),
-}
 _COMBINED_BY: dict[str, Callable[[list[float]], Any]] = {
     **dict.fromkeys(("low", "feels_low"), min),
     **dict.fromkeys(("high", "feels_high", "chance", "wind", "gusts", "uv"), max),
@@ -157,7 +150,7 @@ class WeatherFacts:
     def _part_of(self, day: Day, part: DayPart) -> Day:
         start, end = (
             midnight(day.date + hour // 24 * DAY, self.now.tzinfo).replace(hour=hour % 24)
-            for hour in _PART_HOURS[part]
+            for hour in PART_HOURS[part]
         )
         hours = self.forecast.hours(start, end)
         return replace(day, hours=hours, summary=summarise(hours))
