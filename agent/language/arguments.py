@@ -72,7 +72,9 @@ def _clause(text: str, tokens: Sequence[Token], finder: PlaceFinder) -> Clause:
         if is_gap or not kept:
             continue
         run = run[kept[0] : kept[-1] + 1]
-        is_unknown = any(token.is_name or token.has(Tag.NUMBER, Tag.VAGUE, Tag.VETO) for token in run)
+        is_unknown = any(
+            token.is_name or token.has(Tag.NUMBER, Tag.VAGUE, Tag.UNDATED, Tag.VETO) for token in run
+        )
         if is_unknown or not outside.issuperset(run) or (finder.population(as_typed(text, run)) or 0) >= CITY:
             runs.append(run)
     inside = {token for run in runs for token in run}

@@ -84,8 +84,10 @@ class Clause:
     @property
     def may_hide_place_or_day(self) -> bool:
         is_mixed_case = not self.text.isupper()
+        introduced = {after for word, after in pairwise(self.tokens) if word.has(Tag.AT)}
         return self.has(Tag.VAGUE) or any(
             word.population >= CITY
+            or word in introduced
             or (word.has(Tag.NUMBER) and word.number != 1)
             or (is_mixed_case and word.start > 0 and word.typed[0].isupper())
             for word in self.strays
@@ -93,8 +95,10 @@ class Clause:
 
     @property
     def asks(self) -> bool:
-        is_inverted = bool(self.tokens) and self.tokens[0].has(Tag.COPULA) and not self.tokens[0].is_han
-        return is_inverted or self.has(Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.TELL, Tag.FOLLOW)
+        words = [token for token in self.tokens if token.is_vocabulary]
+        if words and (words[-1].has(Tag.ASKS_LAST) or (words[0].has(Tag.COPULA) and not words[0].is_han)):
+            return True
+        return self.has(Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.TELL, Tag.FOLLOW)
 
 
 def _lies_within(left: PlaceName, link: Token, right: PlaceName) -> bool:

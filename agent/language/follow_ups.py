@@ -38,7 +38,11 @@ def completed(query: Query, clause: Clause, previous: Query, is_same_message: bo
 def continued(clause: Clause, previous: Query, awaiting_place: bool) -> Query | None:
     """For a clause that only changes the place or the time, such as "and tomorrow?"."""
     places = clause.place_list(loosely=False)
-    if places is None or clause.strays or clause.has(Tag.VETO, Tag.VAGUE, Tag.OUTING, Tag.NOTIFY, Tag.REMIND):
+    if (
+        places is None
+        or clause.strays
+        or clause.has(Tag.VETO, Tag.VAGUE, Tag.UNDATED, Tag.OUTING, Tag.NOTIFY, Tag.REMIND)
+    ):
         return None
     if awaiting_place and places:
         when = previous.when if previous.standing else _when(clause, previous.when)

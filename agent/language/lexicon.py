@@ -31,9 +31,12 @@ class Tag(StrEnum):
     COPULA = auto()
     USUALLY = auto()
     FIGURE = auto()
+    WHETHER = auto()
+    ASKS_LAST = auto()
     REMARK = auto()
     VETO = auto()
     VAGUE = auto()
+    UNDATED = auto()
 
     AT = auto()
     FOR = auto()

@@ -60,7 +60,8 @@ def _mentions_in(when: str) -> list[Mention]:
         return []
     tokens = settle_time_words(tokenise(when.replace("_", " "), load_lexicon()))
     if any(
-        token.when is None and token.has(Tag.UNKNOWN, Tag.NUMBER, Tag.VAGUE, Tag.VETO) for token in tokens
+        token.when is None and token.has(Tag.UNKNOWN, Tag.NUMBER, Tag.VAGUE, Tag.UNDATED, Tag.VETO)
+        for token in tokens
     ):
         return []
     return read_mentions(tokens)

@@ -99,13 +99,13 @@ class PlaceFinder:
         has_article = row.tokens[index - 1].has(Tag.ARTICLE)
         if (row.is_capitalised(index) and token.typed.isupper()) or (has_article and token.has(Tag.PERSON)):
             return self._gazetteer.is_qualifier(token.typed)
+        if row.is_capitalised(index) and row.is_qualified(index):
+            return True
         if token.has(*_NEVER_IN_A_NAME) or (following and following.has(Tag.TOPIC)):
             return False
         population = self.population(token.typed)
         if row.is_capitalised(index):
-            return population is not None or (
-                not token.cue and bool(following) and row.is_capitalised(index + 1)
-            )
+            return population is not None or not token.cue
         return opener.has(Tag.AT) and not has_article and (population or 0) >= CITY
 
     def _is_region_code(self, row: "_Row", index: int) -> bool:
@@ -137,14 +137,18 @@ class PlaceFinder:
         run, opener = row.tokens[first : last + 1], row.opener(first)
         typed = _tidy(as_typed(row.text, run))
         is_compound = len(run) > 1 and (run[-1].has(Tag.LANDMARK) or run[0].population >= CITY)
+        is_region = self._gazetteer.is_qualifier(typed)
+        population = (len(run) == 1 and run[0].population) or self.population(typed)
+        if population is None and is_region and typed.isupper():
+            population = CITY  # a state's code
         return PlaceName(
             typed,
             run[0].start,
             run[-1].end,
-            population=(len(run) == 1 and run[0].population) or self.population(typed),
+            population,
             is_introduced=opener is not None and opener.has(Tag.AT),
             looks_like_name=is_compound or any(map(row.is_capitalised, range(first, last + 1))),
-            is_region=self._gazetteer.is_qualifier(typed),
+            is_region=is_region,
         )
 
     def _judge(self, row: "_Row", first: int, last: int) -> PlaceName | None:
@@ -153,7 +157,13 @@ class PlaceFinder:
         if (is_han and len(place.typed) < 2) or len(run) > _LONGEST_GUESS[is_han]:
             return None
         if place.is_introduced:
-            return place
+            # 去面试 goes nowhere on the map, and no name that short is likely to be missing from it.
+            is_errand = (
+                len(place.typed) == 2 and row.tokens[first - 1].has(Tag.ERRAND) and not place.population
+            )
+            return None if is_errand else place
+        if (opener := row.opener(first)) and opener.has(Tag.TO) and not (place.is_city or is_han):
+            return None  # "send it to Bob"
         if len(run) == 1 and run[0].has(Tag.COMMON) and not place.looks_like_name:
             return replace(place, population=None) if row.borders_topic(first, last) else None
         if place.is_city or (place.looks_like_name and (place.population or is_han)):
@@ -178,6 +188,13 @@ class _Row:
         before = self.at(index - 1)
         begins_sentence = before is None or before.has(Tag.STOP)
         return self._capitals_count and self.tokens[index].typed[0].isupper() and not begins_sentence
+
+    def is_qualified(self, index: int) -> bool:
+        """As "Home" is in "Home, PA", and "U" in "U.S."."""
+        mark, after = self.at(index + 1), self.at(index + 2)
+        if mark is None or after is None or not after.is_name or not after.typed[0].isupper():
+            return False
+        return mark.has(Tag.PAUSE) or (mark.typed == "." and len(self.tokens[index].typed) == 1)
 
     def opener(self, index: int) -> Token | None:
         """The word before a name, past any article."""
@@ -231,7 +248,7 @@ class _Row:
         before, after = self.opener(first) if is_known else self.at(first - 1), self.at(last + 1)
         if self.borders_topic(first, last):
             return True
-        if before and before.has(Tag.FOR) and (is_known or not before.has(Tag.TO)):
+        if before and before.has(Tag.FOR):
             return True
         if self.tokens[first].is_han:
             # A Chinese place comes before the verb, and directly before its time or its weather.

@@ -111,7 +111,7 @@ def _query(clause: Clause, previous: Query | None, loosely: bool) -> Query | Non
     if clause.may_hide_place_or_day and not (loosely and is_about_weather(clause)):
         return None
     if is_standing(clause):
-        query = standing_query(clause)
+        query = None if clause.has(Tag.UNDATED) else standing_query(clause)
     elif is_about_weather(clause):
         follows_weather = previous is not None and previous.intent is Intent.WEATHER
         query = weather_query(clause) if is_weather_question(clause, follows_weather, loosely) else None
@@ -121,7 +121,7 @@ def _query(clause: Clause, previous: Query | None, loosely: bool) -> Query | Non
     if query is None or places is None:
         return None
     # Words that cannot be worked out are handed on as the period, so that the reply says so.
-    vague = " ".join(word.typed for word in clause.words if word.has(Tag.VAGUE))
+    vague = " ".join(word.typed for word in clause.words if word.has(Tag.VAGUE, Tag.UNDATED))
     return replace(query, places=places, when=vague or query.when)
 
 

@@ -20,7 +20,10 @@ def is_standing(clause: Clause) -> bool:
     if clause.has(Tag.DAILY, Tag.WEEKDAYS):
         # 这周每天的天气 asks about this week.
         return not any(mention.has_day or mention.has_amount for mention in clause.mentions)
-    return clause.has(Tag.TELL) and clause.has(Tag.WHENEVER, Tag.CHANGE)
+    if not clause.has(Tag.TELL) or clause.has(Tag.WHETHER):
+        return False  # "tell me whether it will rain before noon" wants its answer now
+    is_conditional = any(word.has(Tag.WHENEVER) and word.when is None for word in clause.words)
+    return clause.has(Tag.CHANGE) or (is_conditional and weather_focus(clause) in _ALERTS)
 
 
 def standing_query(clause: Clause) -> Query | None:

@@ -3,6 +3,7 @@
 from agent.folding import has_han
 from agent.language.clauses import Clause
 from agent.language.lexicon import Tag
+from agent.language.place_names import PlaceName
 from agent.language.query import Focus, Intent, Query
 from agent.language.time_phrases import Mention, names_day
 from agent.language.tokens import Token
@@ -19,6 +20,7 @@ _PLAIN_WORDS = (
     Tag.PAUSE,
     Tag.BRIDGE,
 )
+_FRAMING_WORDS = (Tag.COURTESY, Tag.PERSON, Tag.HERE, Tag.THERE, Tag.AT, Tag.FOR, Tag.TO, Tag.AND, Tag.FOLLOW)
 _DECISIVE = (Focus.MEETING, Focus.DAYS_UNTIL, Focus.DIFFERENCE, Focus.GENERAL, Focus.WEEKDAY, Focus.DATE)
 
 
@@ -112,7 +114,7 @@ def _implied_date_question(clause: Clause) -> Focus | None:
     if not days or not is_plain or clause.has(Tag.FOLLOW, Tag.AND, Tag.TO) or _clock(clause):
         return None
     if clause.has(Tag.WHEN, Tag.WHICH_DAY):
-        return Focus.DATE
+        return Focus.DATE if not any(set(word.when or ()) == {"days"} for word in days) else None
 
     if (
         len(days) > 1
@@ -138,12 +140,10 @@ def _is_accounted_for(clause: Clause, focus: Focus, loosely: bool) -> bool:
     is_strong = any(cue.has(Tag.STRONG) for cue in cues)
     says_now = any(mention.now for mention in clause.mentions)
     is_located = any(place.population for place in clause.places)
-    for place in clause.places:
-        is_expected = (is_strong and (place.is_introduced or focus is Focus.DIFFERENCE)) or (
-            says_now and cues
-        )
-        if place.population is None and not is_expected:
-            return False
+    if clause.has(Tag.UNDATED) or not all(
+        _is_a_clocks_place(place, clause, says_now) for place in clause.places
+    ):
+        return False
     has_two_clocks = len(clause.places) + clause.has(Tag.HERE) > 1 or focus in (
         Focus.DIFFERENCE,
         Focus.MEETING,
@@ -158,12 +158,18 @@ def _is_accounted_for(clause: Clause, focus: Focus, loosely: bool) -> bool:
         return True
     # "Time" and 几点 turn up in every kind of sentence, so little else may stand beside them.
     others = [word for word in clause.words if word.is_vocabulary and not word.cue and word.when is None]
-    fillers = [
-        word
-        for word in others
-        if not word.has(*_PLAIN_WORDS, Tag.COURTESY, Tag.HERE, Tag.AT, Tag.FOR, Tag.TO)
-    ]
-    is_anchored = says_now or is_located or focus is not Focus.GENERAL
-    return len(fillers) <= (2 if is_anchored else 0) and (
-        clause.asks or not clause.has(Tag.PERSON, Tag.IT_IS)
-    )
+    fillers = [word for word in others if not word.has(*_PLAIN_WORDS, *_FRAMING_WORDS)]
+    is_anchored = says_now or is_located or (focus is not Focus.GENERAL and bool(clause.times))
+    allowed = 2 if is_anchored else 1 if clause.has(Tag.TELL) else 0
+    return len(fillers) <= allowed and (clause.asks or not clause.has(Tag.PERSON, Tag.IT_IS))
+
+
+def _is_a_clocks_place(place: PlaceName, clause: Clause, says_now: bool) -> bool:
+    """A film or a train could stand in the same spot: "what time is Jaws?", 火车几点."""
+    if place.is_city or (place.population is not None and (place.is_introduced or place.looks_like_name)):
+        return True
+    cues = clause.cues(Intent.TIME)
+    is_strong = any(cue.has(Tag.STRONG) for cue in cues)
+    if has_han(place.typed):
+        return bool(cues) and (says_now or (is_strong and place.population is not None))
+    return place.is_introduced and (is_strong or (bool(cues) and place.looks_like_name))

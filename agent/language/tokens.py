@@ -25,7 +25,7 @@ _REFERENCE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 GRAMMAR = (Tag.PARTICLE, Tag.ARTICLE, Tag.PERSON, Tag.ASK, Tag.NEED, Tag.AT, Tag.FOR, Tag.AND, Tag.TO)
-_QUESTION_TAGS = frozenset({Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY})
+_QUESTION_TAGS = frozenset({Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.WHETHER})
 _NAMES = frozenset({Tag.PLACE, Tag.ZONE, Tag.UNKNOWN})
 
 
@@ -162,7 +162,7 @@ def _names(
 def _is_in_no_name(token: Token) -> bool:
     """Ending a look-up at such words is what keeps a message quick."""
     if token.is_han and len(token.typed) == 1:
-        return token.has(Tag.PERSON, Tag.ASK, Tag.BRIDGE)
+        return token.has(Tag.WHETHER) or (token.has(Tag.BRIDGE) and token.has(Tag.AT))
     is_day = token.when is not None and ("days" in token.when or "now" in token.when)
     is_function = token.has(Tag.PERSON, Tag.TELL, Tag.IS_IT, Tag.HERE, Tag.PAUSE, Tag.TOPIC, Tag.AMBIENT)
     return is_day or is_function or (token.is_han and token.has(Tag.STRONG, Tag.NEED, *GRAMMAR))

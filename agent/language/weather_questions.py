@@ -1,5 +1,6 @@
 """Whether a clause asks about the weather, and what about it."""
 
+from itertools import pairwise
 from math import ceil
 
 from agent.language.clauses import Clause
@@ -39,7 +40,7 @@ _RANKINGS = {
 _WARMTH = {Focus.HOT, Focus.COLD, Focus.TEMPERATURE}
 _GEAR = {Focus.UMBRELLA, Focus.COAT, Focus.SUNSCREEN, Focus.LAUNDRY}
 # How many unknown words may be passed over beside a strong cue.
-_PATIENCE, _LOOSE_PATIENCE = 2, 6
+_PATIENCE, _LOOSE_PATIENCE = 3, 6
 _SMALL_WORDS = (Tag.STOP, Tag.PAUSE, Tag.MARK, Tag.BRIDGE, Tag.AND, Tag.FOLLOW, Tag.AT)
 
 
@@ -56,8 +57,10 @@ def is_about_weather(clause: Clause) -> bool:
         return True
     if clause.has(Tag.OUTING):
         is_terse = all(word.when or word.has(Tag.OUTING, *_SMALL_WORDS) for word in clause.words)
-        return clause.has(Tag.SUITS) or (is_terse and clause.asks and clause.when is not None)
-    return clause.has(Tag.AMBIENT) and clause.has(Tag.ASK) and not clause.cues(Intent.TIME)
+        is_decision = is_terse or clause.has(Tag.SUITS) or (clause.has(Tag.NEED) and clause.has(Tag.WHETHER))
+        is_timed = clause.when is not None or (clause.has(Tag.SUITS) and clause.has(Tag.WHEN, Tag.WHICH_DAY))
+        return is_decision and is_timed and (clause.asks or clause.has(Tag.SUITS))
+    return clause.has(Tag.AMBIENT) and clause.has(Tag.ASK, Tag.IS_IT) and not clause.cues(Intent.TIME)
 
 
 def is_weather_question(clause: Clause, follows_weather: bool, loosely: bool) -> bool:
@@ -66,25 +69,36 @@ def is_weather_question(clause: Clause, follows_weather: bool, loosely: bool) ->
     is_advice = clause.has(Tag.NEED) and not _GEAR.isdisjoint(clause.focuses(Intent.WEATHER))
     is_framed = clause.has(Tag.AMBIENT, Tag.IS_IT) or (is_advice and clause.when is not None)
     is_strong = any(cue.has(Tag.STRONG) for cue in cues) or (bool(cues) and is_framed and clause.asks)
-    if not _are_places_credible(clause, is_strong):
+    is_about_climate = clause.has(Tag.USUALLY) and not (clause.times or follows_weather)
+    if is_about_climate or _quotes_a_title(clause) or not _are_places_credible(clause, is_strong):
         return False
-    if not clause.asks:
-        return _is_keyword_request(clause, is_strong, is_located)
-    if is_strong and loosely:
-        return clause.stray_words <= _LOOSE_PATIENCE
+    if not clause.asks and cues:
+        return not clause.strays and _is_keyword_request(clause, is_strong, is_located, is_advice)
     if is_strong:
-        # An unknown word before the first cue may be the real request: "share the weather with Ann".
-        leading = [word for word in clause.strays if word.start < cues[0].start]
-        is_led_astray = len(leading) > 1 or clause.tokens[0] in leading
-        return clause.stray_words <= _PATIENCE and (is_framed or is_advice or not is_led_astray)
-    if cues and (clause.times or is_located):
-        return clause.stray_words <= (1 if loosely or cues[0].is_han else 0)
-    # "How hot is the sun?" and 什么是风 have nothing to tie them to the weather.
-    is_terse = len(cues) == 1 and sum(word.is_vocabulary for word in clause.words) <= 4 and cues[0].is_han
-    is_tied = (
-        not cues or is_advice or follows_weather or is_terse or clause.has(Tag.TOPIC, Tag.WHEN, Tag.HERE)
+        # An unknown first word may be the real request: "dictate the weather".
+        is_led_astray = clause.tokens[0] in clause.strays and not (is_framed or is_advice)
+        return clause.stray_words <= (_LOOSE_PATIENCE if loosely else _PATIENCE) and not is_led_astray
+    if not cues:
+        return not clause.strays
+    is_yes_or_no = cues[0].is_han and (clause.has(Tag.WHETHER) or clause.tokens[-1].has(Tag.ASKS_LAST))
+    if clause.times or is_located:
+        return clause.stray_words <= (2 if is_yes_or_no else 1 if loosely or cues[0].is_han else 0)
+    # "How hot is the sun?" and 风是什么 have nothing to tie them to the weather.
+    is_tied = is_advice or follows_weather or clause.has(Tag.TOPIC, Tag.WHEN, Tag.HERE, Tag.UNDATED)
+    is_tied = is_tied or (is_yes_or_no and not clause.has(Tag.PERSON))
+    return is_tied and clause.stray_words <= (is_advice and is_yes_or_no)
+
+
+def _quotes_a_title(clause: Clause) -> bool:
+    """As in "find Stormy Weather"."""
+    return not clause.text.istitle() and any(
+        word.cue
+        and word.typed.istitle()
+        and not word.is_han
+        and not word.has(Tag.TOPIC)
+        and before.is_vocabulary
+        for before, word in pairwise(clause.words)
     )
-    return is_tied and not clause.strays
 
 
 def _are_places_credible(clause: Clause, is_strong: bool) -> bool:
@@ -94,20 +108,18 @@ def _are_places_credible(clause: Clause, is_strong: bool) -> bool:
     return is_strong or all(place.looks_like_name for place in guesses)
 
 
-def _is_keyword_request(clause: Clause, is_strong: bool, is_located: bool) -> bool:
+def _is_keyword_request(clause: Clause, is_strong: bool, is_located: bool, is_advice: bool) -> bool:
     """True of "Oslo rain tomorrow", but not of a remark such as "it is cold today"."""
     cues = clause.cues(Intent.WEATHER)
-    if (
-        clause.strays
-        or clause.has(Tag.REMARK, Tag.IT_IS)
-        or (clause.has(Tag.PERSON) and not clause.has(Tag.NEED))
-    ):
+    # Nobody can remark on days that have yet to come.
+    if any((mention.days or 0) > 0 or mention.weekday or mention.weeks for mention in clause.mentions):
+        return bool(cues) and (is_strong or not clause.has(Tag.PERSON) or is_advice)
+    if clause.has(Tag.REMARK, Tag.IT_IS) or (clause.has(Tag.PERSON) and not (is_advice or is_located)):
         return False
     if clause.has(Tag.TOPIC):
         return bool(clause.places) or all(cue.has(Tag.TOPIC, Tag.STRONG) for cue in cues)
-    return is_located or (
-        is_strong and (clause.when is not None or any(place.is_introduced for place in clause.places))
-    )
+    is_placed = clause.when is not None or any(place.is_introduced for place in clause.places)
+    return is_located or ((is_strong or is_advice) and is_placed)
 
 
 def weather_query(clause: Clause) -> Query:
@@ -143,7 +155,8 @@ def weather_focus(clause: Clause) -> Focus:
     if decisive := next((focus for focus in _DECISIVE if focus in focuses), None):
         return decisive
     asks_when = clause.has(Tag.WHEN, Tag.WHICH_DAY)
-    if clause.has(Tag.SUITS) and (asks_when or clause.has(Tag.OUTING)) and (asks_when or not focuses):
+    seeks_time = (asks_when or not focuses) if clause.has(Tag.OUTING) else (asks_when and not focuses)
+    if clause.has(Tag.SUITS) and seeks_time:
         return Focus.BEST_WINDOW
     if len(focuses) > 1 and _WARMTH.issuperset(focuses):
         focuses = [focus for focus in focuses if focus is not Focus.TEMPERATURE]
