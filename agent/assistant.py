@@ -46,7 +46,7 @@ class Assistant:
         turn_seconds: float,
     ) -> None:
         self._graph = steps.graph(history)
-        self._askers = steps.askers
+        self._askers = steps.understanding.askers
         self._history = history
         self._lookups = lookups
         self._preferences = preferences

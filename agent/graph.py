@@ -23,7 +23,6 @@ from agent.errors import AmbiguousPlace, OutOfTime, PlaceNeeded
 from agent.history import History
 from agent.model.failure import ModelFailure, ModelFault
 from agent.tools import Call, Finding, Sources, calls_for, run_call
-from agent.turn.asker import Askers
 from agent.turn.converse import Conversation, Talk
 from agent.turn.plan import Answer, Converse, LookUp
 from agent.turn.transcript import EVERYONE, StoredTurn, Transcript, Turn
@@ -55,7 +54,6 @@ Graph = CompiledStateGraph[State, Context, State, State]
 
 @dataclass(frozen=True)
 class Steps:
-    askers: Askers
     understanding: Understanding
     conversation: Conversation
     sources: Sources
@@ -77,10 +75,7 @@ class Steps:
         if earlier := transcript.find(incoming.id):
             reply = Reply(earlier.answer, buttons=earlier.buttons, route=earlier.route, outcome="replayed")
             return Command(update={"reply": reply})
-        pressed = transcript.pressed(incoming.text) if incoming.kind is Kind.BUTTON else None
-        before = pressed[0] if pressed else transcript.last_of(incoming.person)
-        asker = self.askers.of(incoming, before.language if before else None)
-        work = Work(asker, await self.understanding.of(asker, transcript))
+        work = Work(await self.understanding.of(incoming, transcript))
         match work.understood.plan:
             case LookUp(queries):
                 runtime.context.trace("understand", ", ".join(f"{q.intent} ({q.focus})" for q in queries))

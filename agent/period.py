@@ -25,6 +25,17 @@ class DayPart(StrEnum):
     NIGHT = "night"
 
 
+# From and until, in hours after the day's midnight.
+PART_HOURS = {
+    DayPart.SMALL_HOURS: (0, 6),
+    DayPart.MORNING: (6, 12),
+    DayPart.NOON: (11, 14),
+    DayPart.AFTERNOON: (12, 18),
+    DayPart.EVENING: (18, 24),
+    DayPart.NIGHT: (18, 30),
+}
+
+
 @dataclass(frozen=True)
 class Period:
     """Both ends carry the place's zone, and `end` is exclusive.

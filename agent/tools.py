@@ -14,6 +14,7 @@ from agent.clock.zones import zone_place
 from agent.errors import PlaceNeeded, ToolFailed, Unanswerable, UnknownTool
 from agent.language.periods import resolve_period
 from agent.language.query import Focus, Intent, Query
+from agent.language.time_questions import OWN_CLOCK
 from agent.notes import Notes, Passage
 from agent.period import Clock
 from agent.places.place import Place
@@ -90,11 +91,13 @@ async def _get_weather(call: Call, asker: Asker, sources: Sources) -> Facts:
 
 
 async def _get_time(call: Call, asker: Asker, sources: Sources) -> Facts:
-    async def clock_at(text: str) -> Place:
+    async def clock_at(text: str | None) -> Place:
+        if text is None or text == OWN_CLOCK:
+            return asker.home or sources.default_zone
         return zone_place(text, asker.voice.language) or await sources.places.resolve(text)
 
     query = call.query or Query(Intent.TIME)
-    place = await clock_at(call.place) if call.place else asker.home or sources.default_zone
+    place = await clock_at(call.place)
     origin = await clock_at(query.origin) if query.origin else None
     period = resolve_period(query.when, local_now(origin or place, sources.clock))
     now = local_now(place, sources.clock)

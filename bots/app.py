@@ -103,9 +103,9 @@ async def open_core(settings: Settings, clock: Clock) -> AsyncIterator[Core]:
         preferences, subscriptions = Preferences(store), Subscriptions(store)
         services = Services(reader, sources, preferences, subscriptions)
         scheduled = Messages(subscriptions, weather, clock)
+        askers = Askers(preferences, Voice(settings.language, settings.units))
         steps = Steps(
-            Askers(preferences, Voice(settings.language, settings.units)),
-            Understanding(reader, Commands(services), scheduled, clock, settings.direct_answers),
+            Understanding(askers, reader, Commands(services), scheduled, clock, settings.direct_answers),
             Conversation(model, reader, sources),
             sources,
             settings.history_turns,

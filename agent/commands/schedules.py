@@ -2,24 +2,20 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, time
 
 from agent.commands.request import Request
 from agent.errors import UnreadablePeriod
-from agent.language.periods import resolve_period
-from agent.period import Grain
+from agent.language.periods import time_of_day
 from agent.replies import units
 from agent.replies.voice import Units
 from agent.subscriptions.rules import Alert, Briefing, Hazard
 
-_CLOCK = re.compile(r"(?<![\d.,:#])(\d{1,2}):(\d\d)(?![\d:])(?! ?[ap]\.?m\b)", re.IGNORECASE)
 _HOURS = re.compile(r"(?<![\d.,#])(\d{1,2})(?::00|[点點])? ?[-–~到至] ?(\d{1,2})(?::00|[点點])?(?![\d.:])")
 # A number beside a comma is half of a pair of coordinates.
 _THRESHOLD = re.compile(
     r"(?<!, )(?<!\S)[<>]?(-?\d+(?:\.\d+)?) ?(°?[cf]|°|度|mm|cm|in|km/?h|mph)?(?!\S)", re.IGNORECASE
 )
 _IMPERIAL_MARKS = ("f", "°f", "in", "mph")
-_ANY_MIDNIGHT = datetime(2001, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -41,25 +37,14 @@ _SCALES = {
 }
 
 
-def time_of_day(when: str | None) -> time | None:
-    """As in "7am" or "早上七点半"."""
-    try:
-        period = resolve_period(when, _ANY_MIDNIGHT)
-    except UnreadablePeriod:
-        return None
-    return period.start.time() if period.grain in (Grain.MOMENT, Grain.HOURS) else None
-
-
 def read_briefing(request: Request) -> tuple[Briefing, str] | None:
-    """The rule, and the words that are left for the place. None if there is no such time."""
+    """The rule, and the words that are left for the place. None if there is no time of day."""
     days, request = request.take("weekdays", "everyday")
     query = request.services.reader.read_arguments(request.text)
-    at, place = time_of_day(query.when), " ".join(query.places)
-    # On its own, "2:30" is on the 24-hour clock, whatever a question about the weather would mean by it.
-    if (clock := _CLOCK.search(request.text)) and (query.when or "") in clock[0]:
-        hour, minute = map(int, clock.groups())
-        at, place = time(hour, minute) if hour < 24 and minute < 60 else None, _without(request, clock).text
-    return None if at is None else (Briefing(at, days == "weekdays"), place)
+    try:
+        return Briefing(time_of_day(query.when or ""), days == "weekdays"), " ".join(query.places)
+    except UnreadablePeriod:
+        return None
 
 
 def read_alert(request: Request) -> tuple[Alert, str] | None:

@@ -3,19 +3,19 @@
 from zoneinfo import ZoneInfo
 
 from agent.commands.request import Request
-from agent.commands.schedules import read_alert, read_briefing, time_of_day
+from agent.commands.schedules import read_alert, read_briefing
 from agent.errors import OutOfRange, PlaceNeeded
-from agent.language.periods import resolve_period
+from agent.language.periods import resolve_period, time_of_day
 from agent.language.query import Focus, Query, Standing
 from agent.period import Grain
 from agent.places.place import Place
 from agent.replies.subscriptions import describe, describe_next, describe_timing
 from agent.replies.voice import translatable
 from agent.subscriptions.rules import MAX_IN_A_CHAT, Alert, Briefing, Hazard, Rule, Watch
-from agent.subscriptions.watching import WATCH_DAYS
 from agent.tools import local_now, place_or_home
 from agent.turn.plan import Answer, Offer, Plan, Role, aside, refusal
 from agent.weather.forecast import DAY
+from agent.weather.open_meteo import BACKGROUND_DAYS
 
 _EXAMPLES = {
     "daily": translatable("I need a time of day, as in: /daily 07:30 Toronto, or /daily 07:30 weekdays"),
@@ -62,9 +62,9 @@ async def propose(request: Request, query: Query) -> Plan:
         rule = await _watch_rule(request, named, query.when)
         command, arguments = "watch", rule.day.isoformat() if rule else ""
     else:
-        at, weekdays = time_of_day(query.when), query.standing is Standing.WEEKDAYS
-        rule = None if at is None else Briefing(at, weekdays)
-        command, arguments = "daily", f"{at:%H:%M}{' weekdays' * weekdays}" if rule else ""
+        weekdays = query.standing is Standing.WEEKDAYS
+        rule = Briefing(time_of_day(query.when), weekdays) if query.when else None
+        command, arguments = "daily", f"{query.when} {'weekdays' if weekdays else 'everyday'}"
     if rule is None:
         return refusal(voice.say(_EXAMPLES[command]))
     place = await _place(request, named)
@@ -151,7 +151,7 @@ async def _watch_rule(request: Request, named: str, when: str | None) -> Watch |
     period = resolve_period(when, now)
     if period.grain is Grain.DAYS:
         return None
-    last_day = now.date() + (WATCH_DAYS - 1) * DAY
+    last_day = now.date() + (BACKGROUND_DAYS - 1) * DAY
     if not now.date() <= period.start.date() <= last_day:
         raise OutOfRange(now.date(), last_day)
     return Watch(period.start.date())

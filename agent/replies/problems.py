@@ -84,7 +84,8 @@ def word_problem(problem: errors.Unanswerable, voice: Voice) -> str:
         case errors.BadExpression(fault):
             return voice.say(_EXPRESSION_FAULTS[fault])
         case _:
-            return voice.say(_PLAIN_PROBLEMS.get(type(problem), _OUR_FAULT))
+            known = (words for kind, words in _PLAIN_PROBLEMS.items() if isinstance(problem, kind))
+            return voice.say(next(known, _OUR_FAULT))
 
 
 def word_model_failure(failure: ModelFailure, voice: Voice) -> str:

@@ -1,6 +1,5 @@
 """Subscriptions in words: what one is, an alert, and a change to a watched day."""
 
-from dataclasses import replace
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
@@ -8,8 +7,8 @@ from agent.chat import Card
 from agent.places.place import Place
 from agent.replies import units
 from agent.replies.voice import Voice, translatable
-from agent.replies.weather.air import CAMS
-from agent.replies.weather.layout import OPEN_METEO, card, place_name
+from agent.replies.weather.air import air_credited
+from agent.replies.weather.layout import card, place_name
 from agent.replies.weather.sentences import line
 from agent.subscriptions.alerts import NATURES, threshold_of
 from agent.subscriptions.rules import (
@@ -117,10 +116,7 @@ def alert_card(alert: Alert, spell: Spell, place: Place, now: datetime, voice: V
         [voice.say("This comes from a forecast, and is not an official warning.")],
         voice,
     )
-    if alert.hazard is not Hazard.AIR:
-        return made
-    credit = voice.say("Air data by {model} and {source}", model=CAMS.label, source=OPEN_METEO.label)
-    return replace(made, credit=credit, links=(CAMS, OPEN_METEO))
+    return air_credited(made, voice) if alert.hazard is Hazard.AIR else made
 
 
 def change_card(before: Outlook, after: Outlook, day: date, place: Place, voice: Voice) -> Card:

@@ -6,7 +6,6 @@ from agent.subscriptions.rules import Outlook
 from agent.weather import thresholds
 from agent.weather.forecast import Day
 
-WATCH_DAYS = 14  # as far as the background forecast reaches, today included
 DEGREES = 3  # °C, in the high or the low
 WET = 1.0  # mm that make a day wet
 RAIN_STEP = 10  # mm

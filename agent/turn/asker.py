@@ -30,12 +30,13 @@ class Askers:
         self._preferences = preferences
         self._default = default
 
-    def of(self, incoming: Incoming, spoken_before: str | None = None) -> Asker:
-        """`spoken_before` is the language of the turn that this message follows."""
+    def of(self, incoming: Incoming, spoken_before: str | None = None, is_answer: bool = False) -> Asker:
+        """`spoken_before` is the language of the turn that this message follows, or answers."""
         chat = incoming.chat
         own = self._preferences.of(person_of(incoming))
         group = self._preferences.of(group_of(chat)) if chat.is_group else Choices()
-        language = own.language or group.language or _evident_language(incoming, spoken_before)
+        evident = spoken_before if is_answer else _evident_language(incoming, spoken_before)
+        language = own.language or group.language or evident
         voice = Voice(language or self._default.language, own.units or group.units or self._default.units)
         home = own.home or group.home
         if own.home and chat.is_group and not self._preferences.home_is_shown(person_of(incoming), chat):

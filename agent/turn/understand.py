@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from agent.chat import Kind
+from agent.chat import Incoming, Kind
 from agent.commands.table import Commands
 from agent.folding import fold
 from agent.language.query import Intent, Query
 from agent.language.reader import Reader
 from agent.period import Clock
 from agent.subscriptions.messages import Messages
-from agent.turn.asker import Asker
+from agent.turn.asker import Asker, Askers
 from agent.turn.plan import Converse, LookUp, Offer, Plan, Role, aside, refusal
 from agent.turn.transcript import Transcript, Turn
 
@@ -18,108 +18,118 @@ from agent.turn.transcript import Transcript, Turn
 CONVERSATION_PAUSE = timedelta(hours=1)
 
 
+Pressed = tuple[Turn, Offer]
+
+
 @dataclass(frozen=True)
 class Understood:
+    asker: Asker
     plan: Plan
-    question: str  # as the transcript keeps it
+    question: str = ""  # as the transcript keeps it
     settles: str | None = None  # the turn whose yes-or-no question this answers
 
 
+@dataclass(frozen=True)
 class Understanding:
-    def __init__(
-        self, reader: Reader, commands: Commands, scheduled: Messages, clock: Clock, direct_answers: bool
-    ) -> None:
-        self._reader = reader
-        self._commands = commands
-        self._scheduled = scheduled
-        self._clock = clock
-        self._direct_answers = direct_answers
+    askers: Askers
+    reader: Reader
+    commands: Commands
+    scheduled: Messages
+    clock: Clock
+    direct_answers: bool
 
-    async def of(self, asker: Asker, transcript: Transcript) -> Understood:
-        incoming, voice = asker.incoming, asker.voice
-        match incoming.kind:
-            case Kind.BUTTON:
-                return await self._press(asker, transcript.pressed(incoming.text))
+    async def of(self, incoming: Incoming, transcript: Transcript) -> Understood:
+        text = " ".join((incoming.text, *incoming.options.values())).strip()
+        is_free_text = bool(text) and (incoming.kind is Kind.TEXT or incoming.command == "ask")
+        last = transcript.last_of(incoming.person)
+        pressed = self._typed_press(text, last) if is_free_text and last else None
+        if incoming.kind is Kind.BUTTON:
+            pressed = transcript.pressed(text)
+        if pressed:
+            return await self._press(self.askers.of(incoming, pressed[0].language, is_answer=True), pressed)
+        asker = self.askers.of(incoming, last.language if last else None)
+        if is_free_text:
+            return Understood(asker, await self._free_text(asker, text, transcript, last), text)
+        if incoming.kind is Kind.COMMAND:
+            plan = await self.commands.run(incoming.command, incoming.text, incoming.options, asker)
+            if isinstance(plan, LookUp) and asker.home is None:
+                plan = _at_last_place(plan, transcript.last_question_of(incoming.person))
+            return Understood(asker, plan, f"/{incoming.command} {text}".strip())
+        return await self._wordless(asker)
+
+    async def _wordless(self, asker: Asker) -> Understood:
+        voice = asker.voice
+        match asker.incoming.kind:
             case Kind.LOCATION:
-                return Understood(LookUp((Query(Intent.WEATHER, (incoming.text,)),)), "/weather 📍")
+                return Understood(
+                    asker, LookUp((Query(Intent.WEATHER, (asker.incoming.text,)),)), "/weather 📍"
+                )
             case Kind.SCHEDULED:
-                return Understood(await self._scheduled.write(asker), "")
-            case Kind.MEDIA:
-                hint = voice.say("I can only read text and location pins. Try “weather in Paris”, or /help.")
-                return Understood(aside(hint), "")
+                return Understood(asker, await self.scheduled.write(asker))
+            case Kind.BUTTON:
+                return _expired(asker)
             case Kind.HIDDEN:
                 return Understood(
-                    aside(voice.say("I can't see what you wrote. Mention me, or use /ask.")), ""
+                    asker, aside(voice.say("I can't see what you wrote. Mention me, or use /ask."))
                 )
-        text = " ".join((incoming.text, *incoming.options.values())).strip()
-        if incoming.kind is Kind.TEXT or (incoming.command == "ask" and text):
-            return await self._free_text(asker, text, transcript)
-        plan = await self._commands.run(incoming.command, incoming.text, incoming.options, asker)
-        if isinstance(plan, LookUp) and asker.home is None:
-            plan = _at_last_place(plan, transcript.last_question_of(incoming.person))
-        return Understood(plan, f"/{incoming.command} {text}".strip())
+            case _:
+                hint = voice.say("I can only read text and location pins. Try “weather in Paris”, or /help.")
+                return Understood(asker, aside(hint))
 
-    async def _free_text(self, asker: Asker, text: str, transcript: Transcript) -> Understood:
-        if not text:
-            return Understood(await self._commands.run("help", "", {}, asker), "")
-        last = transcript.last_of(asker.incoming.person)
-        if last and (offer := self._typed_press(text, last)):
-            return await self._press(asker, (last, offer))
+    async def _free_text(self, asker: Asker, text: str, transcript: Transcript, last: Turn | None) -> Plan:
         asked = transcript.last_question_of(asker.incoming.person)
         previous = asked.context if asked else None
         awaiting_place = bool(last and last.awaiting_place and not self._lapsed(last))
         sure: tuple[Query, ...] = ()
         if asked and self._lapsed(asked) and asker.home:
-            sure = self._reader.read(text)
-        sure = sure or self._reader.read(text, previous, awaiting_place)
-        if standing := next((query for query in sure if query.standing), None):
-            return Understood(await self._commands.propose(standing, asker), text)
-        if sure and self._direct_answers:
-            return Understood(LookUp(sure), text)
-        guess = sure or self._reader.read_loosely(text, previous)
-        return Understood(Converse(text, sure, tuple(q for q in guess if not q.standing)), text)
+            sure = self.reader.read(text)
+        sure = sure or self.reader.read(text, previous, awaiting_place)
+        if sure and (self.direct_answers or any(query.standing for query in sure)):
+            return await self._asking(sure, asker)
+        guess = sure or self.reader.read_loosely(text, previous)
+        return Converse(text, sure, tuple(query for query in guess if not query.standing))
 
-    def _typed_press(self, text: str, last: Turn) -> Offer | None:
+    async def _asking(self, queries: tuple[Query, ...], asker: Asker) -> Plan:
+        standing = next((query for query in queries if query.standing), None)
+        return await self.commands.propose(standing, asker) if standing else LookUp(queries)
+
+    def _typed_press(self, text: str, last: Turn) -> Pressed | None:
         offers = [offer for row in last.offers for offer in row if offer.role is not Role.NONE]
         if not offers:
             return None
         choices = [offer for offer in offers if offer.role is Role.CHOICE]
-        number = self._reader.ordinal(text)
-        if number is not None and 1 <= number <= len(choices):
-            return choices[number - 1]
-        if self._reader.is_yes(text):
+        if number := self.reader.ordinal(text):
+            matches = choices[number - 1 : number]
+        elif self.reader.is_yes(text):
             matches = [offer for offer in offers if offer.role is Role.YES] or choices
-        elif self._reader.is_no(text):
+        elif self.reader.is_no(text):
             matches = [offer for offer in offers if offer.role is Role.NO]
         else:
             typed = fold(text).strip(" .!。")
             matches = [offer for offer in choices if typed in map(str.strip, fold(offer.label).split(","))]
-        return matches[0] if len(matches) == 1 else None
+        return (last, matches[0]) if len(matches) == 1 else None
 
-    async def _press(self, asker: Asker, pressed: tuple[Turn, Offer] | None) -> Understood:
-        voice = asker.voice
-        expired = Understood(refusal(voice.say("That button has expired. Please ask again.")), "")
-        if pressed is None:
-            return expired
+    async def _press(self, asker: Asker, pressed: Pressed) -> Understood:
         turn, offer = pressed
         if offer.personal and turn.person != asker.incoming.person:
-            return Understood(refusal(voice.say("That button is for the person who asked.")), "")
+            return Understood(asker, refusal(asker.voice.say("That button is for the person who asked.")))
         settles = turn.id if offer.role in (Role.YES, Role.NO) else None
         if settles and self._lapsed(turn):
-            return expired
-        plan: Plan
-        if standing := next((query for query in offer.queries if query.standing), None):
-            plan = await self._commands.propose(standing, asker)
-        elif offer.queries:
-            plan = LookUp(offer.queries)
+            return _expired(asker)
+        if offer.queries:
+            plan = await self._asking(offer.queries, asker)
         elif offer.command:
-            plan = await self._commands.run(offer.command, offer.arguments, {}, asker)
+            plan = await self.commands.run(offer.command, offer.arguments, {}, asker)
         else:
-            plan = aside(voice.say("All right, nothing was changed."))
-        return Understood(plan, offer.label, settles)
+            plan = aside(asker.voice.say("All right, nothing was changed."))
+        return Understood(asker, plan, offer.label, settles)
 
     def _lapsed(self, turn: Turn) -> bool:
-        return self._clock() - turn.at > CONVERSATION_PAUSE
+        return self.clock() - turn.at > CONVERSATION_PAUSE
+
+
+def _expired(asker: Asker) -> Understood:
+    return Understood(asker, refusal(asker.voice.say("That button has expired. Please ask again.")))
 
 
 def _at_last_place(plan: LookUp, asked: Turn | None) -> LookUp:

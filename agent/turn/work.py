@@ -16,7 +16,6 @@ from agent.turn.understand import Understood
 
 @dataclass(frozen=True)
 class Work:
-    asker: Asker
     understood: Understood
     route: Route = Route.DIRECT
     calls: tuple[Call, ...] = ()  # to run next
@@ -24,6 +23,10 @@ class Work:
     words: str = ""
     failure: ModelFailure | None = None
     guessed: bool = False  # code answered a looser reading of the question
+
+    @property
+    def asker(self) -> Asker:
+        return self.understood.asker
 
     async def answer(self) -> Answer:
         voice, findings = self.asker.voice, self._standing_findings()

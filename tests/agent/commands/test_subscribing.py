@@ -1,0 +1,131 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.fakes.model_server import call
+from tests.talk import ADMIN, GROUP, PRIVATE, SECOND, labels
+
+NONE_YET = "No subscriptions"
+
+
+@pytest.mark.parametrize(
+    ("command", "described"),
+    [
+        ("/daily 07:30 Toronto", "Toronto, Ontario, Canada, every day at 07:30"),
+        ("/daily Toronto 7:30 Weekdays", "Toronto, Ontario, Canada, on weekdays at 07:30"),
+        ("/daily ０７：３０", "Paris, Île-de-France, France, every day at 07:30"),
+        ("/daily 2:30 London Ontario", "London, Ontario, Canada, every day at 02:30"),
+        ("/daily 7pm", "every day at 19:00"),
+        ("/daily 早上七點半 臺北 工作日", "工作日 07:30"),
+        ("/alert rain", "Paris, Île-de-France, France: any rain"),
+        ("/alert RAIN Toronto 2mm weekdays 7-9", "rain of 2 mm an hour or more · on weekdays · 07:00–09:00"),
+        ("/alert frost -5", "frost, at -5°C or below"),
+        ("/alert heat 95F", "heat of 35°C or more"),
+        ("/alert wind 48.86, 2.35 50", "gusts of 50 km/h or more"),
+        ("/alert 大風 上海 22－6", "上海，中国 · 阵风达到 60 km/h · 22:00–06:00"),
+        ("/watch Sunday Toronto", "Toronto, Ontario, Canada on Sun 18 Jan"),
+    ],
+)
+async def test_a_command_takes_effect_at_once(talk, command, described):
+    await talk.say("/home Paris")
+
+    assert described in await talk.text(command)
+    assert described in await talk.text("/subscriptions")
+
+
+async def test_a_threshold_is_read_in_the_persons_units(talk):
+    await talk.say("/units imperial")
+    await talk.say("/alert frost Toronto 23")
+    await talk.say("/units metric")
+
+    assert "-5°C" in await talk.text("/subscriptions")
+
+
+async def test_a_bad_time_or_kind_gets_an_example(talk):
+    await talk.say("/home Paris")
+    for command, example in {
+        "/daily": "/daily 07:30",
+        "/daily 25:00": "/daily 07:30",
+        "/daily 07:61 Paris": "/daily 07:30",
+        "/daily soon": "/daily 07:30",
+        "/alert locusts": "/alert rain",
+        "/alert rain 7-77": "/alert rain",
+        "/alert wind 9000": "/alert rain",
+        "/watch": "/watch Sunday",
+    }.items():
+        assert example in await talk.text(command), command
+
+    assert NONE_YET in await talk.text("/subscriptions")
+
+
+async def test_the_list_shows_the_next_time_and_each_button_cancels_its_own(talk):
+    await talk.say("/daily 07:30 Toronto")
+    await talk.say("/alert rain Paris")
+    listed = await talk.say("/subscriptions")
+    assert "Next briefing: Wed 14 Jan 07:30" in listed.text and labels(listed) == ["Cancel #1", "Cancel #2"]
+    await talk.press(listed, "#1")
+
+    assert "not active" in (await talk.press(listed, "#1")).text
+    assert labels(await talk.say("/subscriptions")) == ["Cancel #2"]
+
+
+async def test_another_chats_subscription_cannot_be_cancelled(talk):
+    await talk.say("/daily 07:30 Toronto")
+
+    assert "not active" in await talk.text("/subscriptions cancel 1", GROUP, ADMIN)
+    assert "Toronto" in await talk.text("/subscriptions")
+
+
+async def test_a_chat_has_twenty_at_most_and_a_repeat_adds_none(talk):
+    for minute in (0, *range(20)):
+        await talk.say(f"/daily 07:{minute:02} Toronto")
+
+    assert "20 subscriptions at most" in await talk.text("/alert rain Paris")
+    assert len(labels(await talk.say("/subscriptions"))) == 20
+
+
+async def test_in_a_group_they_take_an_admin(talk):
+    assert "Only an admin" in await talk.text("/daily 07:30 Toronto", GROUP)
+    await talk.say("/daily 07:30 Toronto", GROUP, ADMIN)
+    listed = await talk.say("/subscriptions", GROUP)
+
+    assert "Only an admin" in (await talk.press(listed, "Cancel", GROUP)).text
+
+
+async def test_a_chat_that_takes_no_posts_refuses(talk):
+    assert "can't post here" in await talk.text("/daily 07:30 Toronto", replace(PRIVATE, takes_posts=False))
+
+
+@pytest.mark.parametrize(
+    ("words", "described"),
+    [
+        ("每天早上七点给我发上海天气", "上海，中国 · 每天 07:00"),
+        ("warn me before it rains", "any rain"),
+        ("tell me if Sunday changes", "on Sun 18 Jan"),
+        ("周日天气有变化告诉我", "1月18日 周日"),
+    ],
+)
+async def test_plain_words_take_effect_only_when_that_person_confirms(talk, words, described):
+    await talk.say("/home Paris", GROUP, ADMIN)
+    proposal = await talk.say(words, GROUP, ADMIN)
+    confirm = labels(proposal)[0]
+    assert described in proposal.text
+    await talk.press(proposal, confirm, GROUP, replace(SECOND, is_admin=True))
+    assert not labels(await talk.say("/subscriptions", GROUP))
+
+    assert described in (await talk.press(proposal, confirm, GROUP, ADMIN)).text
+    assert len(labels(await talk.say("/subscriptions", GROUP))) == 1
+
+
+async def test_a_proposal_asks_for_a_missing_place_and_takes_a_typed_yes(talk):
+    assert "Which place?" in await talk.text("warn me before it rains")
+    assert "Shall I" in await talk.text("Toronto")
+
+    assert "Subscribed: An alert for Toronto" in await talk.text("Yes!")
+
+
+async def test_the_model_cannot_subscribe_anyone(talk):
+    talk.model.script(call("daily", time="07:30", place="Paris"), "/daily 07:30 Paris")
+    await talk.say("Do whatever you like")
+
+    assert NONE_YET in await talk.text("/subscriptions")

@@ -1,0 +1,28 @@
+import re
+
+from agent.commands.table import menu
+
+
+def test_the_menu_fits_both_platforms_in_both_languages():
+    for entry in menu():
+        assert re.fullmatch("[a-z]{1,32}", entry.name) and re.fullmatch(r"\w{1,32}", entry.local_name["zh"])
+        for described in (entry, *entry.options):
+            assert described.description["en"] != described.description["zh"]
+            assert max(map(len, described.description.values())) <= 100
+        required = [option.required for option in entry.options]
+        assert required == sorted(required, reverse=True)
+
+
+async def test_help_lists_every_command_and_each_answers_without_arguments(talk):
+    listed = await talk.text("/help")
+    for entry in menu():
+        assert entry.name == "start" or f"/{entry.name} " in listed
+        assert (await talk.say(f"/{entry.name}")).outcome != "tool_failed"
+
+
+async def test_a_command_also_answers_to_its_chinese_name(talk):
+    assert "11°C" in await talk.text("/天氣 上海")
+
+
+async def test_an_unknown_command_points_to_help(talk):
+    assert await talk.text("/dance") == "There is no /dance command. /help lists them."
