@@ -35,7 +35,8 @@ def run_service(settings: Settings, clock: Clock, environ: Mapping[str, str]) ->
 
 
 async def _serve(settings: Settings, clock: Clock, environ: Mapping[str, str]) -> None:
-    notify = SystemdNotifier().notify
+    systemd = SystemdNotifier()
+    notify = systemd.notify
     _cancel_on_signal(notify)
     # These take seconds to load, and a stop meanwhile should be as clean as any other.
     from bots.app import open_service
@@ -58,25 +59,29 @@ async def _serve(settings: Settings, clock: Clock, environ: Mapping[str, str]) -
         if not settings.allow:
             log.warning("QINGYU_ALLOW is empty, so nobody is answered. Write to the bot to learn your id.")
         notify("READY=1")
+        if systemd.socket:  # a full queue at systemd may cost a later notice, but must not stall the bot
+            systemd.socket.setblocking(False)
         await service.run()
 
 
 def _cancel_on_signal(notify: Notify) -> None:
-    serving = asyncio.current_task()
+    """A plain handler, unlike the event loop's, also runs while the loop is blocked."""
+    loop, serving = asyncio.get_running_loop(), asyncio.current_task()
     assert serving
+    # A thread stuck in a request cannot be cancelled. Leaving it is safe: the mailbox holds its message.
+    deadline = threading.Timer(STOP_SECONDS, os._exit, [0])
+    deadline.daemon = True
 
-    def stop() -> None:
-        if serving.cancelling():
-            return
-        notify("STOPPING=1")
-        serving.cancel()
-        # A thread stuck in a request cannot be cancelled. Leaving it is safe: the mailbox holds its message.
-        deadline = threading.Timer(STOP_SECONDS, os._exit, [0])
-        deadline.daemon = True
+    def stop(*_: object) -> None:
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
         deadline.start()
+        notify("STOPPING=1")
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(serving.cancel)
 
     for number in _STOP_SIGNALS:
-        asyncio.get_running_loop().add_signal_handler(number, stop)
+        signal.signal(number, stop)
 
 
 def watchdog_interval(environ: Mapping[str, str]) -> float | None:
