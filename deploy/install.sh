@@ -52,8 +52,8 @@ trap 'exit 1' HUP INT TERM
 chmod 755 "$release"
 echo "Installing into $release"
 "$python" -m venv "$release" || fail "Python could not make an environment. On Debian: apt install python3-venv"
-"$release/bin/pip" install --quiet --disable-pip-version-check --constraint "$source/requirements.lock" "$source" ||
-    fail "The installation failed. Nothing was changed."
+"$release/bin/python" -m pip install --quiet --disable-pip-version-check \
+    --constraint "$source/requirements.lock" "$source" || fail "The installation failed. Nothing was changed."
 version=$("$release/bin/qingyu" --version)
 trap - EXIT
 ln -sfn "$(basename "$release")" "$programs/current"
