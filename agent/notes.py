@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from agent.folding import fold, is_han
@@ -111,14 +112,12 @@ class Notes:
 
     def _add(self, path: Path, size: int) -> list[int | None]:
         name = path.relative_to(self._folder).as_posix().encode(errors="replace").decode()
-        return [
-            self._index.execute(
-                "INSERT INTO passage VALUES (?, ?, ?, ?)",
-                (_indexed(f"{Path(name).stem} {' '.join(headings)}"), _indexed(body), name, text),
-            ).lastrowid
-            for headings, body in _passages(_read(path, size))
-            for text in ["\n".join([*headings[-1:], body]).strip()]
-        ]
+        rows = []
+        for headings, body in _passages(_read(path, size)):
+            topic = " ".join([Path(name).stem, *headings])
+            values = (_indexed(topic), _indexed(body), name, "\n".join([*headings[-1:], body]).strip())
+            rows.append(self._index.execute("INSERT INTO passage VALUES (?, ?, ?, ?)", values).lastrowid)
+        return rows
 
 
 def _stamp(path: str) -> _Stamp:
@@ -159,10 +158,15 @@ def _passages(note: str) -> Iterator[tuple[list[str], str]]:
     opening, *sections = re.split(r"^(#{1,6})[^\S\n]+(.*)$", note.replace("**", ""), flags=re.MULTILINE)
     yield from (([], body) for body in _packed(opening))
     headings: dict[str, str] = {}
-    for level, heading, section in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
+    levels = sections[::3]
+    for level, heading, section, next_level in zip_longest(
+        levels, sections[1::3], sections[2::3], levels[1:], fillvalue=""
+    ):
         headings = {outer: text for outer, text in headings.items() if outer < level}
         headings[level] = heading.rstrip("#").strip()
-        yield from ((list(headings.values()), body) for body in _packed(section))
+        # A heading with nothing at all below it is the text.
+        bodies = _packed(section) or ([] if next_level > level else [""])
+        yield from ((list(headings.values()), body) for body in bodies)
 
 
 def _packed(section: str) -> list[str]:

@@ -138,6 +138,11 @@ async def test_a_long_note_gives_only_the_stretch_that_matches(notes, tmp_path):
     assert len(passage.text) <= PASSAGE_LENGTH
 
 
+async def test_a_heading_with_nothing_below_it_is_found(notes, tmp_path):
+    (tmp_path / "board.md").write_text("# Notices\n## The hut is shut until May\n## Parking\nFree.")
+    assert await notes.search("hut") == [Passage("board.md", "The hut is shut until May")]
+
+
 async def test_searches_at_once_agree(notes):
     assert await asyncio.gather(*(notes.search("north") for _ in range(8))) == [[MEETING]] * 8
 
