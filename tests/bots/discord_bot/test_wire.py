@@ -14,6 +14,7 @@ from bots.discord_bot.state import LOGIN_BURST, SECONDS_PER_LOGIN, State
 from tests.bots.delivery import eventually
 from tests.bots.discord_bot.desk import FORECAST, Held, ScriptedDesk, small_picture
 from tests.fakes.discord import ANN, BOT, CHANNEL, SERVER, TOKEN, FakeDiscord, direct_channel
+from tests.fakes.proxy import proxy_to
 
 SENDS = "POST /channels/*/messages"
 EDITS = "PATCH /*"
@@ -315,24 +316,7 @@ async def test_the_final_text_survives_a_mishap_of_the_preview(fake, desk, quick
 
 @pytest.mark.parametrize("scheme", ["http", "socks5h"])
 async def test_everything_goes_through_the_proxy(fake, listening, scheme):
-    relayed = bytearray()
-
-    async def pipe(source, sink, record):
-        while data := await source.read(65536):
-            record += data
-            sink.write(data)
-        sink.close()
-
-    async def relay(reader, writer):
-        if scheme != "http":
-            for answer in (b"\5\0", b"\5\0\0\1" + bytes(6)):  # no authentication, then connected
-                await reader.read(512)
-                writer.write(answer)
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", fake.port)
-        await asyncio.gather(pipe(reader, far_writer, relayed), pipe(far_reader, writer, bytearray()))
-
-    proxy = await asyncio.start_server(relay, "127.0.0.1", 0)
-    async with proxy, listening(proxy=f"{scheme}://127.0.0.1:{proxy.sockets[0].getsockname()[1]}") as desk:
+    async with proxy_to(fake.port, scheme) as (url, relayed), listening(proxy=url) as desk:
         await fake.logged_in()
         await fake.command("weather")
         await desk.channel.send(await desk.arrivals.get(), Reply(words="rain " * 500))

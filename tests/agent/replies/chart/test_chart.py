@@ -188,7 +188,7 @@ readings = st.fixed_dictionaries(
 def test_any_forecast_can_be_drawn(pattern, days, focus):
     facts = scene(lambda hour: {"temperature": 5} | pattern[hour // 7 % len(pattern)], days=days, focus=focus)
     if focus is Focus.OUTLOOK:
-        facts = facts.over(whole_days(facts.now.date(), days, facts.now))
+        facts = replace(facts, period=whole_days(facts.now.date(), days, facts.now))
 
     with Image.open(io.BytesIO(draw_chart(facts, IMPERIAL))) as picture:
         assert (picture.format, picture.size) == ("PNG", (sheet.WIDTH, sheet.HEIGHT))
