@@ -2,10 +2,9 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, Protocol
-
-from cachetools import LRUCache
 
 from agent.errors import ServiceUnreachable
 from agent.folding import has_han
@@ -15,13 +14,14 @@ from agent.places.place import Name, Place
 from agent.places.ranking import Candidate
 from agent.places.spelling import key_of
 
-_CACHED = 256
 _AREA_FIELDS = ("country", "country_code", "admin1", "admin2", "admin3", "admin4")
-_LANDMARKS = frozenset({"MT", "MTS", "PK", "VLC", "PRK", "LK", "ISL", "ISLS", "RGN", "CONT"})
+_LANDMARKS = frozenset({"MT", "MTS", "PK", "VLC", "PRK", "LK", "ISL", "ISLS", "RGN"})
 _UNCOUNTED = 100  # the weight of a place without a population
 
 
 class Geocoding(Protocol):
+    """It keeps its own cache, and raises ServiceUnreachable."""
+
     async def search(self, name: str, language: str) -> Sequence[Mapping[str, Any]]: ...
 
     async def lookup(self, geonames_id: int, language: str) -> Mapping[str, Any] | None: ...
@@ -51,37 +51,33 @@ class OnlinePlaces:
     def __init__(self, gazetteer: Gazetteer, geocoding: Geocoding) -> None:
         self._gazetteer = gazetteer
         self._geocoding = geocoding
-        self._searches: LRUCache[str, tuple[Hit, ...]] = LRUCache(_CACHED)
-        self._places: LRUCache[int, Place] = LRUCache(_CACHED)
 
-    async def search(self, name: str) -> tuple[Hit, ...]:
-        key = key_of(name)
-        if key not in self._searches:
-            # The geocoder matches only the names of the language that it is given.
-            language = "zh" if has_han(name) else "en"
-            results = await self._geocoding.search(name, language)
-            hits = (self._hit(result, language, key) for result in results)
-            self._searches[key] = tuple(hit for hit in hits if hit)
-        return self._searches[key]
+    async def search(self, name: str) -> list[Hit]:
+        # The geocoder matches only the names of the language that it is given.
+        language = "zh" if has_han(name) else "en"
+        results = await self._geocoding.search(name, language)
+        return [hit for result in results if (hit := self._hit(result, language, key_of(name)))]
 
     async def by_id(self, place_id: int) -> Place | None:
-        if place := self._places.get(place_id):
-            return place
         hit = await self._look_up(place_id, "en")
         return await self.place(hit) if hit else None
 
     async def place(self, hit: Hit) -> Place:
         """With its names in both languages, so that it is the same however it was found."""
-        place_id = hit.candidate.id
-        if known := self._places.get(place_id):
-            return known
-        try:
-            other = await self._look_up(place_id, "en" if hit.language == "zh" else "zh") or hit
-        except ServiceUnreachable:
-            return await self._assemble(hit, hit)
-        english, chinese = (hit, other) if hit.language == "en" else (other, hit)
-        place = self._places[place_id] = await self._assemble(english, chinese)
-        return place
+        other = None
+        with suppress(ServiceUnreachable):  # one language is enough to answer with
+            other = await self._look_up(hit.candidate.id, "en" if hit.language == "zh" else "zh")
+        english, chinese = (hit, other or hit) if hit.language == "en" else (other or hit, hit)
+        spot, known = english.candidate, self._gazetteer.name
+        return Place(
+            f"#{spot.id}",
+            _name(english.name, chinese.name),
+            spot.latitude,
+            spot.longitude,
+            english.zone or await asyncio.to_thread(zone_at, Position(spot.latitude, spot.longitude)),
+            known(spot.region) or (_name(english.region, chinese.region) if english.region else None),
+            known(spot.country) or (_name(english.country, chinese.country) if english.country else None),
+        )
 
     async def _look_up(self, place_id: int, language: str) -> Hit | None:
         result = await self._geocoding.lookup(place_id, language)
@@ -91,7 +87,7 @@ class OnlinePlaces:
         if not (result.get("id") and result.get("name")):
             return None
         code, zone = result.get("country_code"), result.get("timezone")
-        countries = [area.id for area in self._gazetteer.coded(code or "") if area.country is None]
+        countries = [area.id for area in self._gazetteer.named(key_of(code or "")) if area.country is None]
         population = result.get("population", 0)
         candidate = Candidate(
             result["id"],
@@ -115,18 +111,6 @@ class OnlinePlaces:
             frozenset(key_of(result[field]) for field in _AREA_FIELDS if field in result),
             result.get("feature_code") in _LANDMARKS,
         )
-
-    async def _assemble(self, english: Hit, chinese: Hit) -> Place:
-        spot = english.candidate
-        zone = english.zone or await asyncio.to_thread(zone_at, Position(spot.latitude, spot.longitude))
-        place = Place(f"#{spot.id}", _name(english.name, chinese.name), spot.latitude, spot.longitude, zone)
-        region = self._gazetteer.name(spot.region) or (
-            english.region and _name(english.region, chinese.region)
-        )
-        country = self._gazetteer.name(spot.country) or (
-            english.country and _name(english.country, chinese.country)
-        )
-        return replace(place, region=region or None, country=country or None)
 
 
 def _name(english: str, chinese: str | None) -> Name:

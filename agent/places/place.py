@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+HIDDEN_HOME = "home"  # the reference of a home whose whereabouts the chat may not learn
+
 
 @dataclass(frozen=True)
 class Name:

@@ -22,6 +22,12 @@ _SETTLED_WEIGHT = 10_000  # a lighter town may have namesakes of its own size th
 _HAMLET_WEIGHT = 1_000
 _MAX_SEARCHES = 3
 _MAX_SUGGESTIONS = 3
+_SECOND_OPINION_SECONDS = 2
+# No one spot can stand for these, least of all a village that happens to share the name.
+_TOO_WIDE = frozenset({
+    "world", "the world", "earth", "africa", "asia", "europe", "oceania", "north america", "south america",
+    "世界", "地球", "非洲", "亚洲", "欧洲", "大洋洲", "北美", "北美洲", "南美", "南美洲",
+})  # fmt: skip
 
 
 class Places:
@@ -37,12 +43,20 @@ class Places:
         if reference := _REFERENCE.fullmatch(typed):
             place = self._gazetteer.place(int(reference[1])) or await self._online.by_id(int(reference[1]))
         elif position := read_position(typed):
-            place = await self._at(position) if position.is_on_earth else None
+            place = await self._on_earth(typed, position)
+        elif key_of(typed) in _TOO_WIDE:
+            place = None
         else:
             place = await self._named(typed)
         if place is None:
             raise UnknownPlace(typed)
         return place
+
+    async def _on_earth(self, typed: str, position: Position) -> Place:
+        if position.is_on_earth:
+            return await self._at(position)
+        swapped = Position(position.longitude, position.latitude)  # Chinese maps put the longitude first
+        raise UnknownPlace(typed, (await self._at(swapped),) if swapped.is_on_earth else ())
 
     async def _at(self, position: Position) -> Place:
         zone = await asyncio.to_thread(zone_at, position)
@@ -58,8 +72,9 @@ class Places:
         if known and not self._may_have_rivals(typed, known):
             return _only(typed, self._gazetteer.places(contenders(known)))
         try:
-            exact, others = await self._search(typed)
-        except ServiceUnreachable:
+            async with asyncio.timeout(_SECOND_OPINION_SECONDS if known else None):
+                exact, others = await self._search(typed)
+        except (ServiceUnreachable, TimeoutError):
             if not (known or self._suggestions(typed)):
                 raise
             exact, others = [], []
@@ -131,8 +146,8 @@ class Places:
         """Other spellings, or else the name where it does exist, for a qualifier that fits none of them."""
         found = self._gazetteer.near_misses(typed)
         if not found:
-            bare = (name for name, qualifiers in self._splits(typed) if qualifiers)
-            found = heaviest_first(match for name in bare for match in self._gazetteer.matches(name))
+            bare = (self._gazetteer.matches(name) for name, qualifiers in self._splits(typed) if qualifiers)
+            found = heaviest_first(next(filter(None, bare), []))
         likely = [match for match in found if match.weight * 100 > found[0].weight]
         return self._gazetteer.places(likely[:_MAX_SUGGESTIONS])
 

@@ -14,7 +14,8 @@ _SHORT = {"saint": "st", "sainte": "ste", "mount": "mt", "fort": "ft", "&": "and
 
 def words_of(text: str) -> tuple[str, ...]:
     """Folded words without punctuation. Each Chinese character is a word."""
-    return tuple(_SHORT.get(word, word) for word in _WORD.findall(_SILENT.sub("", fold(text))))
+    plain = _SILENT.sub("", fold(text)).replace("ð", "d")
+    return tuple(_SHORT.get(word, word) for word in _WORD.findall(plain))
 
 
 def joined(words: Sequence[str]) -> str:

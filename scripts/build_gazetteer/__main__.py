@@ -5,18 +5,20 @@ import json
 import sqlite3
 from contextlib import closing
 from importlib import resources
+from itertools import groupby
 from pathlib import Path
 
 from babel import Locale
 from babel.core import get_global
 
 from agent.clock.zones import ZONE_CITIES
-from agent.places.gazetteer import BUNDLED, SCHEMA, STEPS_PER_DEGREE
+from agent.places.gazetteer import BUNDLED, NOTABLE_WEIGHT, SCHEMA, STEPS_PER_DEGREE
+from agent.places.ranking import Role
 from agent.places.spelling import key_of
 from scripts.build_gazetteer.areas import sum_up_areas
-from scripts.build_gazetteer.china import add_divisions
-from scripts.build_gazetteer.chinese_names import choose_chinese_names
-from scripts.build_gazetteer.curation import Curation
+from scripts.build_gazetteer.china import add_divisions, pinyin
+from scripts.build_gazetteer.chinese_names import choose_chinese_names, is_everyday
+from scripts.build_gazetteer.curation import Curation, read_corrections
 from scripts.build_gazetteer.entries import Entry
 from scripts.build_gazetteer.geonames import ENGLISH_SPEAKING, read_world
 from scripts.build_gazetteer.names import Index, index_names
@@ -28,10 +30,10 @@ def main() -> None:
     folder = parser.parse_args().into
     database, cities = (folder / path.name if folder else path for path in (BUNDLED, ZONE_CITIES))
 
-    world = read_world()
-    add_divisions(world)
+    world, corrections = read_world(), read_corrections()
+    add_divisions(world, corrections["divisions"])
     choose_chinese_names(world)
-    curation = Curation(world)
+    curation = Curation(world, corrections)
     kept = curation.apply()
     sum_up_areas(world)
     areas = [area for area in world.areas if area.seat]
@@ -57,7 +59,7 @@ def _write_database(path: Path, entries: list[Entry], index: Index) -> None:
             entry.id, entry.en, entry.zh,
             round(entry.latitude * STEPS_PER_DEGREE), round(entry.longitude * STEPS_PER_DEGREE),
             entry.zone, entry.population,
-            *(other.id if other else None for other in (entry.country, entry.region, entry.parent, entry.seat)),
+            *(other and other.id for other in (entry.country, entry.region, entry.parent, entry.seat)),
             " ".join(entry.zones) or None,
         )
         for entry in reversed(entries)  # GeoNames lists a few places as both town and area; the town is kept
@@ -68,13 +70,30 @@ def _write_database(path: Path, entries: list[Entry], index: Index) -> None:
         for key, holders in index.items()
         for entry, (role, weight) in reversed(holders.items())
     }
-    path.unlink(missing_ok=True)
-    with closing(sqlite3.connect(path)) as db:
+    with closing(sqlite3.connect(":memory:")) as db:
         db.executescript(SCHEMA)
         db.executemany(f"INSERT INTO places VALUES ({', '.join('?' * 12)})", sorted(places.values()))
         db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", sorted(names.values()))
+        db.executemany("INSERT INTO notable_names VALUES (?, ?)", _notable_names(index))
+        db.executemany("INSERT INTO sounds VALUES (?, ?)", _sounds())
         db.commit()
-        db.execute("VACUUM")
+        path.unlink(missing_ok=True)
+        db.execute("VACUUM INTO ?", (str(path),))
+
+
+def _notable_names(index: Index) -> list[tuple[int, str]]:
+    notable = [
+        key
+        for key, holders in sorted(index.items(), key=lambda item: (len(item[0]), item[0]))
+        if any(role is Role.MAIN and weight >= NOTABLE_WEIGHT for role, weight in holders.values())
+    ]
+    return [(length, "\n".join(keys)) for length, keys in groupby(notable, key=len)]
+
+
+def _sounds() -> list[tuple[str, str]]:
+    """Without a final g, which many people neither say nor type."""
+    everyday = filter(is_everyday, map(chr, range(0x4E00, 0xA000)))
+    return [(character, pinyin(character).lower().removesuffix("g")) for character in everyday]
 
 
 def _write_zone_cities(path: Path, towns: list[Entry]) -> None:

@@ -1,11 +1,12 @@
-"""Mainland China's prefectures, counties and districts, many of which GeoNames lacks or has no Chinese for."""
+"""Mainland China's prefectures, counties and districts, which GeoNames often lacks, or lacks in Chinese."""
 
 import csv
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 
-from pypinyin import lazy_pinyin
+import pypinyin
 from rapidfuzz import fuzz
 
 from agent.folding import fold, has_han
@@ -15,6 +16,9 @@ from scripts.build_gazetteer.entries import Entry, World, packaged
 
 # Added to a division's code, this gives an id far above those of GeoNames.
 _FIRST_ID = 900_000_000
+_TWIN_KM = 40
+_FIRST_CODE_OFF_MAINLAND = "70"
+_NAMELESS = ("市辖区", "县", "城区", "郊区", "矿区")
 _MUNICIPALITIES = ("11", "12", "31", "50")
 _OWN_SPELLING = ("15", "54", "63", "65")  # here the English names are often not pinyin
 _PEOPLES = (
@@ -25,7 +29,17 @@ _AUTONOMOUS = re.compile(
     rf"(..+?)(?:(?:{_PEOPLES})族|蒙古|维吾尔|哈萨克|柯尔克孜|锡伯|塔吉克)*自治([区州县旗])"
 )
 _TITLED = re.compile(r"(..+?)(地区|新区|林区|特区|[省市区县盟旗])")
-_SAYINGS = {"长": "chang", "都": "du", "厦": "xia", "什": "shi", "勒": "le", "藏": "zang"}
+# How characters with several readings are usually said in a place's name.
+_SAYINGS = {
+    "长": "chang",
+    "朝": "chao",
+    "都": "du",
+    "行": "hang",
+    "勒": "le",
+    "漯": "luo",
+    "什": "shi",
+    "厦": "xia",
+}
 
 
 @dataclass(frozen=True)
@@ -41,66 +55,90 @@ class Division:
     def is_prefecture(self) -> bool:
         return self.code.endswith("00")
 
+    @property
+    def is_province(self) -> bool:
+        return self.code.endswith("0000")
 
-def add_divisions(world: World) -> None:
-    divisions = _read_divisions()
-    regions = {
-        _split(region.zh)[0]: region for region in world.regions if region.country_code == "CN" and region.zh
+    @property
+    def is_city(self) -> bool:
+        return self.title == "市"
+
+
+def add_divisions(world: World, newer: dict[str, tuple[str, float, float]]) -> None:
+    divisions = _read_divisions(newer)
+    provinces = _name_provinces(world, divisions)
+    by_name = _towns_by_name(world)
+    places = [one for one in divisions if not one.is_province or one.code.startswith(_MUNICIPALITIES)]
+
+    placed: dict[str, Entry] = {}
+    # Cities choose their GeoNames town first, and prefectures that are not cities last.
+    for division in sorted(places, key=lambda one: (not one.is_city, one.is_prefecture != one.is_city)):
+        town = _known_town(division, by_name, set(placed.values()))
+        if town is None:
+            town = Entry(_FIRST_ID + int(division.code), "", "CN", zone="Asia/Shanghai")
+            world.towns.append(town)
+        town.country, town.region = world.countries["CN"], provinces[division.code[:2]]
+        _name(town, division)
+        placed[division.code] = town
+
+    for division in sorted(places, key=lambda one: not one.is_prefecture):
+        _rank(division, placed)
+    for code, province in provinces.items():
+        province.seat = placed.get(f"{code}0000") or placed[f"{code}0100"]
+    twins = _twins(set(placed.values()), by_name)
+    world.towns = [town for town in world.towns if town not in twins]
+
+
+def _twins(placed: set[Entry], by_name: dict[str, list[Entry]]) -> set[Entry]:
+    """GeoNames often lists a city again, as its prefecture or its old town."""
+    return {
+        other
+        for town in placed
+        for other in by_name.get(_compact(town.en), ())
+        if other not in placed and kilometres(town, other) <= _TWIN_KM
     }
-    provinces = {one.code[:2]: regions[one.short] for one in divisions if one.code.endswith("0000")}
-    by_name: defaultdict[str, list[Entry]] = defaultdict(list)
+
+
+def _name_provinces(world: World, divisions: list[Division]) -> dict[str, Entry]:
+    """Returns them by the two digits that their divisions' codes begin with."""
+    regions = {_split(region.zh or "")[0]: region for region in world.regions if region.country_code == "CN"}
+    provinces = {}
+    for division in divisions:
+        if division.is_province:
+            province = provinces[division.code[:2]] = regions[division.short]
+            province.zh = division.short
+            province.names += [division.official, division.short + division.title]
+    return provinces
+
+
+def _towns_by_name(world: World) -> dict[str, list[Entry]]:
+    by_name = defaultdict(list)
     for town in world.towns:
         if town.country_code == "CN":
             for name in {_compact(town.en), *(fold(name) for name in town.alternates if has_han(name))}:
                 by_name[name].append(town)
-
-    placed: dict[str, Entry] = {}
-    # Cities choose their GeoNames town first, and prefectures that are not cities last.
-    for division in sorted(
-        divisions, key=lambda one: (one.title != "市", one.is_prefecture != (one.title == "市"))
-    ):
-        province = provinces[division.code[:2]]
-        if division.code.endswith("0000"):
-            province.zh = division.short
-            province.names += [division.official, division.short + division.title]
-            if not division.code.startswith(_MUNICIPALITIES):
-                continue
-        known = _known_town(division, by_name, set(placed.values()))
-        town = known or Entry(_FIRST_ID + int(division.code), "", "CN", zone="Asia/Shanghai")
-        if not known:
-            world.towns.append(town)
-        town.country, town.region = world.countries["CN"], province
-        _name(town, division)
-        placed[division.code] = town
-
-    for division in sorted(divisions, key=lambda one: not one.is_prefecture):
-        if division.code in placed:
-            _rank(division, placed)
-    for code, province in provinces.items():
-        province.seat = placed.get(f"{code}0000") or placed[f"{code}0100"]
+    return by_name
 
 
 def pinyin(name: str) -> str:
-    said = [_SAYINGS.get(character, sound) for character, sound in zip(name, lazy_pinyin(name), strict=True)]
+    said = [
+        _SAYINGS.get(character, sound)
+        for character, sound in zip(name, pypinyin.lazy_pinyin(name), strict=True)
+    ]
     rest = (f"'{sound}" if sound[0] in "aeo" else sound for sound in said[1:])
     return (said[0] + "".join(rest)).replace("v", "ü").capitalize()
 
 
-def _read_divisions() -> list[Division]:
+def _read_divisions(newer: dict[str, tuple[str, float, float]]) -> list[Division]:
     with packaged("cpca", "cpca/resources/adcodes.csv").open(encoding="utf-8") as file:
-        rows = sorted(csv.DictReader(file), key=lambda row: row["adcode"])
+        listed = {
+            row["adcode"][:6]: (row["name"], float(row["latitude"]), float(row["longitude"]))
+            for row in csv.DictReader(file)
+            if row["latitude"] and row["adcode"] < _FIRST_CODE_OFF_MAINLAND and row["name"] not in _NAMELESS
+        }
     return [
-        Division(
-            row["adcode"][:6],
-            row["name"],
-            *_split(row["name"]),
-            float(row["latitude"]),
-            float(row["longitude"]),
-        )
-        for row in rows
-        if row["latitude"]
-        and row["adcode"] < "70"
-        and row["name"] not in ("市辖区", "县", "城区", "郊区", "矿区")
+        Division(code, name, *_split(name), latitude, longitude)
+        for code, (name, latitude, longitude) in sorted((listed | newer).items())
     ]
 
 
@@ -116,23 +154,30 @@ def _compact(name: str) -> str:
 
 def _known_town(division: Division, by_name: dict[str, list[Entry]], taken: set[Entry]) -> Entry | None:
     spelt = _compact(pinyin(division.short))
-    is_city = division.is_prefecture and division.title == "市"
+    reach = 80 if division.is_prefecture and division.is_city else 25
     towns = [
         town
         for name in (division.official, division.short, spelt)
         for town in by_name.get(name, ())
-        if town not in taken and kilometres(town, division) <= (80 if is_city else 25)
+        if town not in taken and kilometres(town, division) <= reach
     ]
     return max(towns, key=lambda town: (town.population, _compact(town.en) == spelt), default=None)
 
 
+def _is_a_spelling(english: str, division: Division) -> bool:
+    """GeoNames sometimes has the name of the seat's street or market town instead."""
+    if division.code.startswith(_OWN_SPELLING):
+        return fuzz.ratio(_compact(english), _compact(pinyin(division.short))) >= 50
+    sounds = pypinyin.pinyin(list(division.short), style=pypinyin.Style.NORMAL, heteronym=True)
+    return key_of(english) in map("".join, product(*sounds))
+
+
 def _name(town: Entry, division: Division) -> None:
     spelt = pinyin(division.short)
-    is_alike = fuzz.ratio(_compact(town.en), _compact(spelt)) >= 80 and " " not in town.en
-    if not (town.en and (is_alike or division.code.startswith(_OWN_SPELLING))):
+    if not _is_a_spelling(town.en, division):
         town.alternates.append(town.en)
         town.en = spelt
-    is_known_bare = division.title == "市" or division.is_prefecture
+    is_known_bare = division.is_city or division.is_prefecture
     town.zh = division.short if is_known_bare else division.short + division.title
     town.names += [spelt, division.official, division.short, division.short + division.title]
     if division.title in ("区", "新区", "县"):
@@ -157,14 +202,14 @@ def _rank(division: Division, placed: dict[str, Entry]) -> None:
     else:
         town.parent = city
         town.population = max(town.population, 60_000)
-        town.weight = max(town.weight, 200_000 if division.title == "市" else 100_000)
+        town.weight = max(town.weight, 200_000 if division.is_city else 100_000)
     if city and city.zh == division.short:
         _tell_apart(town, city, division)
 
 
 def _tell_apart(town: Entry, city: Entry, division: Division) -> None:
     """A division that shares its prefecture's name."""
-    if division.title != "市":
+    if not division.is_city:
         town.en += " County" if division.title == "县" else " District"
         town.weight = min(town.weight, city.weight / 10)
         return

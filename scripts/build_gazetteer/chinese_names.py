@@ -14,6 +14,7 @@ from scripts.build_gazetteer.entries import Entry, World
 
 _ALL_HAN = re.compile(r"[\u3400-\u9fff]{2,}(?:[·-][\u3400-\u9fff]+)*")
 _TITLE = re.compile(r"(?<=..)(特别市|广域市|直辖市|市)$")
+_KANJI_LEFT_OVER = str.maketrans("戸姫", "户姬")
 _WRITTEN_IN_HAN = frozenset({"CN", "TW", "HK", "MO", "JP", "KR", "KP"})
 
 
@@ -24,14 +25,14 @@ def choose_chinese_names(world: World) -> None:
         if "city" in names
     }
     for town in world.towns:
-        if town.country_code == "JP":
+        if town.country_code in ("JP", "KR"):
             town.alternates += [_from_japanese(name) for name in town.alternates if _ALL_HAN.fullmatch(name)]
         town.zh = town.zh or cities.pop((town.zone, key_of(town.en)), None) or _best_alternate(town)
 
 
 def _best_alternate(town: Entry) -> str | None:
     written = [name for name in town.alternates if _ALL_HAN.fullmatch(name)]
-    if town.country_code == "JP":
+    if town.country_code in ("JP", "KR"):
         written = [_from_japanese(name) for name in written]
     forms = [_TITLE.sub("", _simplified(name)) for name in written]
     spelt = key_of(town.en).replace(" ", "")
@@ -45,13 +46,13 @@ def _best_alternate(town: Entry) -> str | None:
         is_titled = form.endswith(("县", "区", "郡", "府", "州", "省", "都", "町", "村", "镇"))
         return 2 * is_mainland + 0.4 * forms.count(form) + sound - is_titled, -len(form), form
 
-    usable = [form for form in forms if town.country_code in _WRITTEN_IN_HAN or _is_everyday(form)]
+    usable = [form for form in forms if town.country_code in _WRITTEN_IN_HAN or is_everyday(form)]
     best = max(usable, key=merit, default=None)
     is_another_name = best and town.country_code == "CN" and merit(best)[0] < 0.6
     return None if is_another_name and town.region and town.region.en not in ("Tibet", "Xinjiang") else best
 
 
-def _is_everyday(name: str) -> bool:
+def is_everyday(name: str) -> bool:
     """GB 2312 has no Japanese or Cantonese characters."""
     return "?" not in name.replace("·", "").encode("gb2312", "replace").decode("gb2312")
 
@@ -61,7 +62,7 @@ def _simplified(name: str) -> str:
 
 
 def _from_japanese(name: str) -> str:
-    return fold(_japanese().convert(name))
+    return fold(_japanese().convert(name)).translate(_KANJI_LEFT_OVER)
 
 
 @cache

@@ -1,47 +1,53 @@
-"""Applies curated.toml. A line that names no place stops the build."""
+"""Applies curated.toml."""
 
 import tomllib
 from pathlib import Path
+from typing import Any
 
 from agent.folding import has_han
 from agent.places.spelling import key_of
 from scripts.build_gazetteer.entries import Entry, World
 
 
+def read_corrections() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("curated.toml").read_text(encoding="utf-8"))
+
+
 class Curation:
-    def __init__(self, world: World) -> None:
-        self._table = tomllib.loads(Path(__file__).with_name("curated.toml").read_text(encoding="utf-8"))
+    def __init__(self, world: World, corrections: dict[str, Any]) -> None:
+        self._corrections = corrections
         self._entries = dict(world.countries)
         for region in world.regions:
             self._entries[f"{region.country_code}:{key_of(region.en)}"] = region
-        for town in sorted(world.towns, key=lambda town: (town.population, -town.id)):
+        for town in sorted(world.towns, key=lambda town: (town.weight, -town.id)):
             self._entries[f"{town.country_code}/{key_of(town.en)}"] = town
+            if town.country_code == "CN" and town.zh:
+                self._entries[f"CN/{town.zh}"] = town
+        meant = [address for addresses in corrections["meanings"].values() for address in addresses]
+        addresses = [*corrections["english"], *corrections["names"], *meant]
+        if missing := [address for address in addresses if _key(address) not in self._entries]:
+            raise SystemExit(f"curated.toml names places that the sources lack: {', '.join(missing)}")
 
     def apply(self) -> set[Entry]:
-        """Returns the places that were touched, which are kept whatever their size."""
-        touched = set()
-        for address, name in self._table["english"].items():
-            entry = self._find(address)
+        """Returns the places that were given names, which are kept whatever their size."""
+        for address, name in self._corrections["english"].items():
+            entry = self._entries[_key(address)]
             entry.names.append(entry.en)
             entry.en = name
-        for code, rows in self._table["names"].items():
-            for address, listed in rows.items():
-                entry = self._find(f"{code}/{address}" if code.isupper() else address)
-                names = listed.split(", ")
-                if has_han(names[0]):
-                    entry.alternates.append(entry.zh or "")
-                    entry.zh = names[0]
-                entry.names += names
-                touched.add(entry)
-        for address, seat in self._table["seats"].items():
-            self._find(address).seat = self._find(seat)
-        return touched
+        for address, listed in self._corrections["names"].items():
+            entry, names = self._entries[_key(address)], listed.split(", ")
+            if has_han(names[0]):
+                entry.alternates.append(entry.zh or "")
+                entry.zh = names[0]
+            entry.names += names
+        return {self._entries[_key(address)] for address in self._corrections["names"]}
 
     def meanings(self) -> dict[str, list[Entry]]:
-        table = self._table["meanings"]
         return {
-            key_of(name): [self._find(address) for address in addresses] for name, addresses in table.items()
+            key_of(name): [self._entries[_key(address)] for address in addresses]
+            for name, addresses in self._corrections["meanings"].items()
         }
 
-    def _find(self, address: str) -> Entry:
-        return self._entries[address[:3] + key_of(address[3:])]
+
+def _key(address: str) -> str:
+    return address[:3] + key_of(address[3:])

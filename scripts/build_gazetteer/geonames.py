@@ -52,11 +52,12 @@ def _json(name: str) -> Any:
 
 def _town(row: dict[str, Any]) -> Entry:
     alternates, code = [name for name in row["alternatenames"] if name], row["countrycode"]
+    name = row["name"].replace("’", "'")
     # A place that many languages have a name for is asked about more than its size suggests.
     fame = 1 + len(alternates) / 20
     return Entry(
         row["geonameid"],
-        row["name"],
+        re.sub("-sh?i$", "", name) if code in ("JP", "KR") else name,  # the suffix means "city"
         code,
         latitude=row["latitude"],
         longitude=row["longitude"],
@@ -88,11 +89,12 @@ def _countries() -> dict[str, Entry]:
 
 def _seat_capitals(countries: dict[str, Entry], towns: list[Entry]) -> None:
     capitals = {code: key_of(row["capital"]) for code, row in _json("countries.json").items()}
-    for names_of in (lambda town: [town.en], lambda town: town.alternates if town.population > 5000 else []):
-        for town in towns:
-            country = countries[town.country_code]
-            if not country.seat and capitals[town.country_code] in map(key_of, names_of(town)):
-                country.seat = town
+    by_main_name = [(town, [town.en]) for town in towns]
+    by_alternate = [(town, town.alternates) for town in towns if town.population > 5000]
+    for town, names in by_main_name + by_alternate:
+        country = countries[town.country_code]
+        if not country.seat and capitals[town.country_code] in map(key_of, names):
+            country.seat = town
 
 
 def _regions(

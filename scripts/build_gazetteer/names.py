@@ -5,16 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from english_words import get_english_words_set
+from english_words import get_english_words_set  # type: ignore[import-untyped]
 
 from agent.folding import has_han
-from agent.places.ranking import CLEAR_LEAD, SAME_AREA_KM, Role, kilometres
+from agent.places.ranking import CLEAR_LEAD, Role, kilometres
 from agent.places.spelling import key_of
 from scripts.build_gazetteer.entries import Entry
 
 Index = dict[str, dict[Entry, tuple[Role, float]]]
 
 _FOREIGN_NAMES_FROM = 100_000  # the weight from which a town is also found by its names in other languages
+_GENERIC = re.compile(
+    r"( ?((north|south|east|west)(ern)?|far|upper|lower|central|centre|capital|federal|national|coast"
+    r"|islands?|lakes|rivers|plateau|delta|highlands|mountain|unity|maritime|littoral"
+    r"|region|district|state|province))+"
+    r"|([东南西北中]{1,2}[部方央]?|首都|山地|高原|海岸|沿海|滨海|湖泊|河流|群岛|三角洲|团结|联邦)(大区|地区|[省州区])?"
+)
 _CHINESE_TITLE = re.compile(r"(?<=..)(特别市|广域市|自治区|共和国|大区|[市省州县府邦区])$")
 
 
@@ -27,7 +33,9 @@ def index_names(towns: list[Entry], areas: list[Entry], meanings: dict[str, list
             (Role.ALTERNATE, _alternates(entry)),
         ):
             for key in filter(None, map(key_of, names)):
-                index[key].setdefault(entry, (role, entry.weight))
+                # Whoever writes 丽水 more likely means Zhejiang's than Korea's.
+                is_at_home = entry.country_code == "CN" and has_han(key)
+                index[key].setdefault(entry, (role, entry.weight * (3 if is_at_home else 1)))
     for key, holders in index.items():
         _yield_to_towns(key, holders)
         _demote_alternates(holders)
@@ -42,13 +50,15 @@ def _main_names(entry: Entry) -> Iterator[str]:
     if entry.en.startswith("The ") and entry.population > 100_000:
         yield entry.en.removeprefix("The ")
     if entry.seat and entry.country and not entry.region:
-        yield from (f"{entry.en} state", f"state of {entry.en}", f"{entry.en} province")
+        yield from (f"{entry.en} state", f"{entry.en} province")
         if entry.zh and entry.country_code != "CN":
             short = _CHINESE_TITLE.sub("", entry.zh)
             yield from (short, f"{short}州", f"{short}省")
 
 
 def _alternates(entry: Entry) -> Iterator[str]:
+    if entry.seat and entry.country and not entry.region:
+        yield f"state of {entry.en}"
     for name in entry.alternates:
         key = key_of(name)
         if has_han(key):
@@ -73,15 +83,13 @@ def _is_respelling(key: str, entry: Entry) -> bool:
 
 
 def _yield_to_towns(key: str, holders: dict[Entry, tuple[Role, float]]) -> None:
-    """Leave an area's name to qualify others when it is also its town's (São Paulo) or a mere word (Central)."""
+    """An area's name only qualifies others if it is also its town's (São Paulo) or a mere word (Central)."""
     towns = [entry for entry, (role, _) in holders.items() if role is Role.MAIN and not entry.seat]
     for area, (role, _) in holders.items():
         if role is Role.CODE:
             holders[area] = (role, 1)
-        elif area.seat:
-            is_word = area.country is not None and area.country_code not in ("US", "CA", "AU", "GB", "CN")
-            if (is_word and _is_plain_english(key)) or any(_speaks_for(town, area) for town in towns):
-                holders[area] = (role, 0)
+        elif area.seat and (_GENERIC.fullmatch(key) or any(_speaks_for(town, area) for town in towns)):
+            holders[area] = (role, 0)
 
 
 def _speaks_for(town: Entry, area: Entry) -> bool:
@@ -91,7 +99,10 @@ def _speaks_for(town: Entry, area: Entry) -> bool:
     return (
         is_large
         and area.country is not None
-        and (area in (town.parent, town.region) or kilometres(town, area) <= SAME_AREA_KM)
+        and (
+            area in (town.parent, town.region)
+            or (town.country is area.country and kilometres(town, area) <= 100)
+        )
     )
 
 

@@ -8,6 +8,7 @@ from agent.clock.facts import TimeFacts
 from agent.clock.offsets import local, minutes_between, next_change
 from agent.language.query import Focus
 from agent.period import Grain
+from agent.places.place import HIDDEN_HOME
 from agent.replies.clock import phrases
 from agent.replies.voice import Voice, translatable
 
@@ -99,7 +100,7 @@ def _days_away(count: int, voice: Voice) -> str:
 
 def _local_notes(fact: TimeFacts, voice: Voice) -> Iterator[str]:
     place = fact.place
-    if place.reference == phrases.PRIVATE_HOME:
+    if place.reference == HIDDEN_HOME:
         return
     if place.region and place.region.en == "Xinjiang":
         yield voice.say(

@@ -7,16 +7,14 @@ from agent.clock.facts import TimeFacts
 from agent.clock.offsets import change_over, local, offset_minutes
 from agent.clock.zones import is_zone_name, named_zones, offset_name, other_meanings, zone_city
 from agent.places.coordinates import read_position
-from agent.places.place import Place
+from agent.places.place import HIDDEN_HOME, Place
 from agent.replies.voice import Voice
-
-PRIVATE_HOME = "home"  # the reference of a place whose whereabouts must not be shown
 
 
 def where(place: Place, voice: Voice) -> str:
     """What follows a time: "in Toronto", "US Pacific Time", "at home"."""
     name = voice.name(place.name)
-    if place.reference == PRIVATE_HOME:
+    if place.reference == HIDDEN_HOME:
         return voice.say("at home")
     if read_position(place.reference):
         return name if place.country else voice.say("at {position}", position=name)
@@ -67,12 +65,12 @@ def label(place: Place, moment: datetime, voice: Voice, *, is_default_zone: bool
     name, offset = voice.place(place), offset_name(offset_minutes(moment, place.zone))
     if is_default_zone:
         name = voice.say("Default time zone: {zone}", zone=place.zone)
-    return name if place.reference == PRIVATE_HOME or name.endswith(offset) else f"{name} · {offset}"
+    return name if place.reference == HIDDEN_HOME or name.endswith(offset) else f"{name} · {offset}"
 
 
 def assumptions(place: Place, moment: datetime, voice: Voice) -> Iterator[str]:
     """What was taken for a name that could mean more than one clock."""
-    if place.reference == PRIVATE_HOME or not place.stands_for:
+    if place.reference == HIDDEN_HOME or not place.stands_for:
         return
     asked, taken = voice.name(place.stands_for), voice.name(place.name)
     if not is_zone_name(place.reference):
@@ -101,7 +99,7 @@ def assumptions(place: Place, moment: datetime, voice: Voice) -> Iterator[str]:
 def clocks_across(place: Place, moment: datetime, voice: Voice) -> Iterator[str]:
     """Each clock of a country or state that has several, from west to east."""
     zone_by_offset: dict[int, str] = {}
-    for zone in place.zones if place.reference != PRIVATE_HOME else ():
+    for zone in place.zones if place.reference != HIDDEN_HOME else ():
         zone_by_offset.setdefault(offset_minutes(moment, zone), zone)
     if place.stands_for and len(zone_by_offset) > 1:
         yield voice.say("{area} has several time zones:", area=voice.name(place.stands_for))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from agent.chat import Card
 from agent.clock.facts import TimeFacts
@@ -37,7 +38,8 @@ def conversion_card(origin: Place, facts: Sequence[TimeFacts], voice: Voice) -> 
 
 def difference_card(facts: Sequence[TimeFacts], voice: Voice) -> Card:
     """Each place against the last, which is the person's own when they named only one."""
-    places, moment, now = _places(facts), _moment_of(facts[0]), facts[0].now
+    places, now = _places(facts), facts[0].now
+    moment = _moment_of(facts[0], places)
     *others, base = places if len(places) > 1 else [*places, clock_of("UTC")]
     gaps = [_gap(place, base, moment, voice) for place in others]
     clocks = [
@@ -80,12 +82,14 @@ def _places(facts: Sequence[TimeFacts]) -> list[Place]:
     return list(dict.fromkeys(place for fact in facts for place in (fact.origin, fact.place) if place))
 
 
-def _moment_of(fact: TimeFacts) -> datetime:
-    """For another day, its noon, by which any clock change of that day has happened."""
+def _moment_of(fact: TimeFacts, places: Sequence[Place]) -> datetime:
+    """For another day, its last noon among the places, by which that day's clock changes have happened."""
     period = fact.period
     if period.grain not in (Grain.DAY, Grain.DAYS):
         return period.start
-    return fact.now if period.start <= fact.now < period.end else period.start.replace(hour=12)
+    if period.start <= fact.now < period.end:
+        return fact.now
+    return max(datetime.combine(period.start, time(12), ZoneInfo(place.zone)) for place in places)
 
 
 def _days_to_search(fact: TimeFacts, host: Place) -> tuple[datetime, datetime]:
@@ -130,7 +134,8 @@ def _gap(place: Place, base: Place, moment: datetime, voice: Voice) -> str:
     else:
         message = translatable("{one} is {span} behind {other}.")
     names = {"one": voice.name(place.name), "other": voice.name(base.name)}
-    return voice.say(message, span=phrases.duration(minutes, voice), **names)
+    sentence = voice.say(message, span=phrases.duration(minutes, voice), **names)
+    return sentence[0].upper() + sentence[1:]  # it may begin "your home" or "near Oslo"
 
 
 def _coming_gap(place: Place, base: Place, moment: datetime, voice: Voice) -> Iterator[str]:
