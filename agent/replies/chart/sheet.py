@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
+from functools import cache
 
 from agent.replies import units
 from agent.replies.chart.canvas import LEFT_ALIGNED, RIGHT_ALIGNED, Canvas, Colour, Paint, text_width
@@ -62,7 +63,7 @@ class Sheet(Canvas):
         self._voice = voice
         self.height_of = temperature_scale(temperatures, COLDEST_Y, WARMEST_Y)
         celsius_at = self.height_of.inverse()
-        self.warmth: Paint = lambda y: _hue(celsius_at(y))
+        self.warmth: Paint = cache(lambda y: _hue(celsius_at(y)))
         self._title(facts)
         self._legend()
         self.text(CREDIT, MARGIN, CREDIT_Y, SMALL, GREY, LEFT_ALIGNED)
