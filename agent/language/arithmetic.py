@@ -2,7 +2,6 @@
 
 import re
 
-from agent.folding import fold
 from agent.language.lexicon import Lexicon
 
 _OPERAND = r"(?:- |sqrt ?|\( ?)*(?:[\d.]+|pi)(?: ?[%)])*"
@@ -20,6 +19,6 @@ def read_arithmetic(text: str, lexicon: Lexicon) -> str | None:
         _EXPRESSION.fullmatch(spaced)
         and spaced.count("(") == spaced.count(")")
         and not _ONE_NUMBER.fullmatch(spaced)
-        and not _DATE_OR_SCORE.fullmatch(fold(text).strip(" ?"))
+        and not _DATE_OR_SCORE.fullmatch(text.strip(" ?？"))
     )
     return _TIGHT.sub("", spaced) if is_sum or _CONVERSION.fullmatch(spaced) else None

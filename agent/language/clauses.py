@@ -96,7 +96,8 @@ class Clause:
     @property
     def asks(self) -> bool:
         words = [token for token in self.tokens if token.is_vocabulary]
-        if words and (words[-1].has(Tag.ASKS_LAST) or (words[0].has(Tag.COPULA) and not words[0].is_han)):
+        is_inverted = bool(self.tokens) and self.tokens[0].has(Tag.COPULA) and not self.tokens[0].is_han
+        if is_inverted or (words and words[-1].has(Tag.ASKS_LAST)):
             return True
         return self.has(Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.TELL, Tag.FOLLOW)
 
@@ -116,14 +117,14 @@ def split_clauses(text: str, tokens: Sequence[Token], finder: PlaceFinder) -> li
         seams += [index for index in trailing if tokens[index].has(Tag.AND, Tag.STOP, Tag.PAUSE)][:1]
     clauses: list[Clause] = []
     for start, end in pairwise([0, *seams, len(tokens)]):
-        clause = _clause(text, tokens[start:end], finder)
+        clause = whole_clause(text, tokens[start:end], finder)
         if clauses and not _asks_anew(clauses[-1], clause):
-            clause = _clause(text, [*clauses.pop().tokens, *clause.tokens], finder)
+            clause = whole_clause(text, [*clauses.pop().tokens, *clause.tokens], finder)
         clauses.append(clause)
     return clauses
 
 
-def _clause(text: str, tokens: Sequence[Token], finder: PlaceFinder) -> Clause:
+def whole_clause(text: str, tokens: Sequence[Token], finder: PlaceFinder) -> Clause:
     return Clause(text, tokens, *finder.find(text, tokens))
 
 

@@ -35,6 +35,7 @@ class Tag(StrEnum):
     ASKS_LAST = auto()
     REMARK = auto()
     VETO = auto()
+    ASIDE = auto()
     VAGUE = auto()
     UNDATED = auto()
 
@@ -127,7 +128,7 @@ def _number_words(tables: Sequence[Mapping[str, Any]]) -> NumberWords:
 
 def _add_words(words: PatternTree[Sense], language: Mapping[str, Any]) -> None:
     for tag, pattern in language["words"].items():
-        words.add(pattern, Sense(frozenset({Tag(tag)})))
+        words.add(pattern, Sense(frozenset({Tag.ASIDE, Tag.VETO} if tag == Tag.ASIDE else {Tag(tag)})))
     for intent in (Intent.WEATHER, Intent.TIME):
         for strength, tags in (("strong", frozenset({Tag.STRONG})), ("weak", frozenset[Tag]())):
             for focus, pattern in language[intent][strength].items():

@@ -104,6 +104,8 @@ class Scan:
         if branch := tree.words.get(self.pieces[start].text):
             yield from self.matches(branch, start + 1)
         for slot, branch in tree.slots.items():
+            if not self._may_fill(slot, start):
+                continue
             for middle, value in self._fill(slot, start):
                 for end, meaning, slots in self.matches(branch, middle):
                     yield end, meaning, {slot.name: value, **slots}
@@ -119,6 +121,10 @@ class Scan:
             index, template, slots = longest
             parts.append(template.format_map({name: _written(value) for name, value in slots.items()}))
         return [part for part in parts if part]
+
+    def _may_fill(self, slot: Slot, start: int) -> bool:
+        entries = self._lists.get(slot.source)
+        return self.pieces[start].text in entries.words if entries else bool(self.numerals[start])
 
     def _fill(self, slot: Slot, start: int) -> Iterator[tuple[int, Value]]:
         if slot.source in self._lists:

@@ -10,16 +10,8 @@ from agent.language.lexicon import Tag, load_lexicon
 from agent.language.pieces import LONGEST_TEXT
 from agent.language.time_phrases import Mention, read_mentions, settle_time_words
 from agent.language.tokens import tokenise
-from agent.period import DayPart, Grain, Period
+from agent.period import PART_HOURS, DayPart, Grain, Period
 
-PART_HOURS = {
-    DayPart.SMALL_HOURS: (0, 6),
-    DayPart.MORNING: (6, 12),
-    DayPart.NOON: (11, 14),
-    DayPart.AFTERNOON: (12, 18),
-    DayPart.EVENING: (18, 24),
-    DayPart.NIGHT: (18, 30),
-}
 _USUAL_HOURS = {"noon": 12, "afternoon": 15, "evening": 19, "night": 21}
 _BREAKFAST = 7
 _STILL_NIGHT = 4  # until this hour, "tonight" is the night under way

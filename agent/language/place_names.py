@@ -34,7 +34,7 @@ class PlaceName:
 class PlaceFinder:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._gazetteer = gazetteer
-        self.look_up = lru_cache(maxsize=2048)(self._look_up)
+        self.look_up = lru_cache(maxsize=512)(self._look_up)
 
     def _look_up(self, name: str) -> tuple[Tag, int] | None:
         name = _tidy(name)
@@ -56,6 +56,12 @@ class PlaceFinder:
             for first, last in self._listed(row, *row.trimmed(*run))
             if (place := self._judge(row, first, last))
         ]
+        if any(place.population for place in places) and not any(
+            token.has(Tag.AND, Tag.THAN) for token in tokens
+        ):
+            places = [
+                place for place in places if place.population or place.is_introduced or place.looks_like_name
+            ]
         rest = [
             token for token in tokens if not any(place.start <= token.start < place.end for place in places)
         ]
@@ -249,7 +255,7 @@ class _Row:
         if self.borders_topic(first, last):
             return True
         if before and before.has(Tag.FOR):
-            return True
+            return is_known or self.text.islower() or self.text.isupper()
         if self.tokens[first].is_han:
             # A Chinese place comes before the verb, and directly before its time or its weather.
             if any(token.cue or token.has(Tag.NEED, Tag.ERRAND) for token in self.tokens[:first]):

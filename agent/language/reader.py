@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from agent.language.arguments import argument_query, places_in_answer
 from agent.language.arithmetic import read_arithmetic
-from agent.language.claims import is_report, sentences_of
-from agent.language.clauses import Clause, split_clauses
+from agent.language.claims import claim_in, sentences_of
+from agent.language.clauses import Clause, split_clauses, whole_clause
 from agent.language.follow_ups import completed, continued
 from agent.language.lexicon import Tag, load_lexicon
 from agent.language.pieces import LONGEST_TEXT
@@ -70,8 +70,28 @@ class Reader:
         return says_here or short_answer(text, self._lexicon) == "nowhere"
 
     def reports_conditions(self, words: str) -> bool:
-        """Whether a model's answer states the present or coming weather, or the time."""
-        return any(is_report(self._tokens(sentence)) for sentence in sentences_of(words))
+        """Whether a model's answer puts a figure on the present or coming weather, the time or the date."""
+        return self._claim(words) is not None
+
+    def implied(self, question: str, words: str, previous: Query | None = None) -> Query | None:
+        """What to look up, if a model answered the question with such a report of its own."""
+        claim = self._claim(words)
+        if claim is None:
+            return None
+        question = question[-LONGEST_TEXT:]
+        clause = whole_clause(question, self._tokens(question), self._finder)
+        named = [
+            place.typed
+            for place in clause.places
+            if place.is_city or (place.population and place.is_introduced)
+        ]
+        places = tuple(named[:MOST_PLACES]) or (
+            previous.places if previous and not clause.has(Tag.HERE) else ()
+        )
+        return replace(claim, places=places, when=None if claim == Query(Intent.TIME) else clause.when)
+
+    def _claim(self, words: str) -> Query | None:
+        return claim_in([self._tokens(sentence) for sentence in sentences_of(words)])
 
     def _tokens(self, text: str) -> list[Token]:
         return settle_time_words(tokenise(text, self._lexicon, self._finder.look_up))
@@ -106,7 +126,7 @@ class Reader:
 
 def _query(clause: Clause, previous: Query | None, loosely: bool) -> Query | None:
     """For a clause that is a whole question."""
-    if clause.has(Tag.VETO) or len(clause.places) > MOST_PLACES:
+    if _is_vetoed(clause, loosely) or len(clause.places) > MOST_PLACES:
         return None
     if clause.may_hide_place_or_day and not (loosely and is_about_weather(clause)):
         return None
@@ -123,6 +143,12 @@ def _query(clause: Clause, previous: Query | None, loosely: bool) -> Query | Non
     # Words that cannot be worked out are handed on as the period, so that the reply says so.
     vague = " ".join(word.typed for word in clause.words if word.has(Tag.VAGUE, Tag.UNDATED))
     return replace(query, places=places, when=vague or query.when)
+
+
+def _is_vetoed(clause: Clause, loosely: bool) -> bool:
+    is_plain = any(cue.has(Tag.STRONG) for cue in clause.cues(Intent.WEATHER)) and not is_standing(clause)
+    is_plain = is_plain and (clause.has(Tag.WHETHER) or (loosely and clause.asks and bool(clause.places)))
+    return any(word.has(Tag.VETO) and not (is_plain and word.has(Tag.ASIDE)) for word in clause.words)
 
 
 def _sharing_places(queries: Sequence[Query]) -> tuple[Query, ...]:

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Literal
 
 from agent.folding import fold, is_han
-from agent.language.lexicon import load_lexicon
+from agent.language.lexicon import Tag, load_lexicon
 from agent.language.pieces import LONGEST_TEXT
 from agent.language.tokens import tokenise
 
@@ -16,6 +16,12 @@ def language_of(text: str) -> Literal["en", "zh"] | None:
     latin = sum(is_word for is_word, _ in groupby(folded, lambda letter: "a" <= letter <= "z"))
     if not (han and latin):
         return "zh" if han else "en" if latin else None
-    words = [token for token in tokenise(text[:LONGEST_TEXT], load_lexicon()) if token.is_vocabulary]
+    tokens = tokenise(text[:LONGEST_TEXT], load_lexicon())
+    # A lone character, such as the 上 of 上海, is as likely a piece of a name.
+    words = [
+        token
+        for token in tokens
+        if token.is_vocabulary and (len(token.typed) > 1 or token.cue or token.has(Tag.ASK))
+    ]
     chinese = sum(token.is_han for token in words)
     return "en" if len(words) > 2 * chinese or (not words and latin > han) else "zh"

@@ -76,7 +76,8 @@ def settle_time_words(tokens: Sequence[Token]) -> list[Token]:
             if settled[index].has(Tag.NUMBER) and (when := _number_as_time(settled, index)):
                 settled[index] = replace(settled[index], tags=frozenset(), when=when)
     for index, token in enumerate(settled):
-        beside = settled[max(index - 1, 0) : index + 3]
+        # 三点前 follows its time, and "before three" leads it.
+        beside = settled[max(index - 1, 0) : index] if token.is_han else settled[index + 1 : index + 3]
         if _is_modifier(token) and not any(other.when and not _is_modifier(other) for other in beside):
             settled[index] = replace(token, when=None)
     return settled

@@ -152,10 +152,13 @@ def _is_accounted_for(clause: Clause, focus: Focus, loosely: bool) -> bool:
         return clause.stray_words <= is_strong + loosely and (
             is_strong or not clause.has(Tag.OUTING, Tag.ERRAND)
         )
-    if clause.has(Tag.OUTING, Tag.ERRAND) or clause.strays:
+    if clause.has(Tag.OUTING, Tag.ERRAND):
         return False
-    if is_strong:
-        return True
+    if is_strong or (says_now and clause.asks and is_located):
+        is_today = says_now or any(mention.days == 0 for mention in clause.mentions)
+        return clause.stray_words <= (is_today or is_located)
+    if clause.strays:
+        return False
     # "Time" and 几点 turn up in every kind of sentence, so little else may stand beside them.
     others = [word for word in clause.words if word.is_vocabulary and not word.cue and word.when is None]
     fillers = [word for word in others if not word.has(*_PLAIN_WORDS, *_FRAMING_WORDS)]

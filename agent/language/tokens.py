@@ -4,7 +4,8 @@ The whole row is weighed, because the longest match alone finds 明天 in 昆明
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -25,7 +26,7 @@ _REFERENCE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 GRAMMAR = (Tag.PARTICLE, Tag.ARTICLE, Tag.PERSON, Tag.ASK, Tag.NEED, Tag.AT, Tag.FOR, Tag.AND, Tag.TO)
-_QUESTION_TAGS = frozenset({Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.WHETHER})
+_INHERITED = frozenset({Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.WHETHER, Tag.TOPIC})
 _NAMES = frozenset({Tag.PLACE, Tag.ZONE, Tag.UNKNOWN})
 
 
@@ -64,23 +65,23 @@ def tokenise(text: str, lexicon: Lexicon, look_up: NameLookup | None = None) -> 
     scan = lexicon.scan(text)
     count = len(scan.pieces)
     words = [list(_words(text, scan, start, lexicon)) for start in range(count)]
+    names = _names(text, scan, _name_spans(text, scan, words), look_up) if look_up else {}
     best: dict[int, tuple[float, int, Token]] = {}  # by end: the cost so far, the last token and its start
     for start in range(count):
         so_far = best[start][0] if start else 0.0
         candidates = [*words[start], *_numbers_and_strays(text, scan, start)]
         if look_up:
-            candidates += _references(text, scan, start)
-            candidates += _names(text, scan, start, look_up, words)
+            candidates += [*_references(text, scan, start), *names.get(start, ())]
         for end, cost, token in candidates:
             if end not in best or so_far + cost < best[end][0]:
                 best[end] = (so_far + cost, start, token)
     tokens = []
     while count:
         _, start, token = best[count]
-        if token.cue or token.has(Tag.SUITS):
+        if (token.cue or token.has(Tag.SUITS, Tag.WHETHER)) and not token.has(Tag.WHENEVER):
             # "Will it rain" is one cue, and still a question.
             inner = (word.tags for row in words[start:count] for end, _, word in row if end <= count)
-            token = replace(token, tags=token.tags | (_QUESTION_TAGS & frozenset().union(*inner)))
+            token = replace(token, tags=token.tags | (_INHERITED & frozenset().union(*inner)))
         tokens.append(token)
         count = start
     return tokens[::-1]
@@ -129,34 +130,45 @@ def _references(text: str, scan: Scan, start: int) -> Iterator[_Candidate]:
         yield end, 0.5, replace(_token(text, scan, start, end, Tag.PLACE), population=CITY)
 
 
-def _names(
-    text: str, scan: Scan, start: int, look_up: NameLookup, words: Sequence[Sequence[_Candidate]]
-) -> Iterator[_Candidate]:
-    """The gazetteer knows no grammar: to it "Portland or" is in Oregon."""
-
-    def is_grammar(index: int) -> bool:
-        piece = scan.pieces[index]
-        is_code = index > start and text[piece.start : piece.end].isupper() and not text.isupper()
-        is_word = any(end == index + 1 and token.has(*GRAMMAR) for end, _, token in words[index])
-        return is_word and not is_code and not piece.is_han and piece.text != "'s"
-
-    first = scan.pieces[start]
-    if not first.text.isalpha() or is_grammar(start):
-        return
-    limit = min(start + _LONGEST_NAME[first.is_han], len(scan.pieces))
-    for index in range(start, limit):
-        last = scan.pieces[index]
-        limit = min([limit, *(end - 1 for end, _, token in words[index] if _is_in_no_name(token))])
-        if index >= limit or last.is_han != first.is_han:
-            return
-        if not last.text[-1].isalnum() or (index == start and first.is_han) or is_grammar(index):
+def _name_spans(text: str, scan: Scan, words: Sequence[Sequence[_Candidate]]) -> Iterator[tuple[int, int]]:
+    """The spans worth looking up. The gazetteer knows no grammar: to it "Portland or" is in Oregon."""
+    pieces = scan.pieces
+    spans = [(start, end, token) for start, row in enumerate(words) for end, _, token in row]
+    exact = {(start, end) for start, end, _ in spans}
+    covered = {index for start, end in exact for index in range(start, end)}
+    barriers = {start: end for start, end, token in reversed(spans) if _is_in_no_name(token)}
+    grammar = {start for start, end, token in spans if end == start + 1 and _is_grammar(token, text)}
+    for start, first in enumerate(pieces):
+        if not first.text.isalpha() or start in grammar:
             continue
-        if found := look_up(text[first.start : last.end]):
-            tag, population = found
+        # A Chinese name that everyday words could spell, as 上 and 海 do, is short.
+        is_spelt = first.is_han and covered.issuperset(range(start, start + 3))
+        limit = min(start + (2 if is_spelt else _LONGEST_NAME[first.is_han]), len(pieces))
+        for index in range(start, limit):
+            limit = min(limit, barriers.get(index, limit + 1) - 1)
+            if index >= limit or pieces[index].is_han != first.is_han:
+                break
+            is_word = (start, index + 1) in exact or (first.is_han and index == start)
+            if pieces[index].text[-1].isalnum() and index not in grammar and not is_word:
+                yield start, index + 1
+
+
+def _is_grammar(token: Token, text: str) -> bool:
+    is_code = len(token.typed) > 1 and token.typed.isupper() and not text.isupper()
+    return token.has(*GRAMMAR) and token.typed[0].isalpha() and not token.is_han and not is_code
+
+
+def _names(
+    text: str, scan: Scan, spans: Iterable[tuple[int, int]], look_up: NameLookup
+) -> dict[int, list[_Candidate]]:
+    names = defaultdict(list)
+    for start, end in spans:
+        if found := look_up(text[scan.pieces[start].start : scan.pieces[end - 1].end]):
+            token = replace(_token(text, scan, start, end, found[0]), population=found[1])
             # A village loses to two everyday words that spell its name.
-            token = replace(_token(text, scan, start, index + 1, tag), population=population)
-            is_likely = population >= CITY or (index > start and token.typed.istitle())
-            yield index + 1, 1.2 if is_likely else 2.1, token
+            is_likely = token.population >= CITY or (end > start + 1 and token.typed.istitle())
+            names[start].append((end, 1.2 if is_likely else 2.1, token))
+    return names
 
 
 def _is_in_no_name(token: Token) -> bool:

@@ -40,7 +40,7 @@ _RANKINGS = {
 _WARMTH = {Focus.HOT, Focus.COLD, Focus.TEMPERATURE}
 _GEAR = {Focus.UMBRELLA, Focus.COAT, Focus.SUNSCREEN, Focus.LAUNDRY}
 # How many unknown words may be passed over beside a strong cue.
-_PATIENCE, _LOOSE_PATIENCE = 3, 6
+_PATIENCE, _LOOSE_PATIENCE = 3, 12
 _SMALL_WORDS = (Tag.STOP, Tag.PAUSE, Tag.MARK, Tag.BRIDGE, Tag.AND, Tag.FOLLOW, Tag.AT)
 
 
@@ -77,7 +77,9 @@ def is_weather_question(clause: Clause, follows_weather: bool, loosely: bool) ->
     if is_strong:
         # An unknown first word may be the real request: "dictate the weather".
         is_led_astray = clause.tokens[0] in clause.strays and not (is_framed or is_advice)
-        return clause.stray_words <= (_LOOSE_PATIENCE if loosely else _PATIENCE) and not is_led_astray
+        if loosely and is_located:
+            return clause.stray_words <= _LOOSE_PATIENCE
+        return clause.stray_words <= _PATIENCE * (1 + loosely) and not is_led_astray
     if not cues:
         return not clause.strays
     is_yes_or_no = cues[0].is_han and (clause.has(Tag.WHETHER) or clause.tokens[-1].has(Tag.ASKS_LAST))

@@ -1,0 +1,31 @@
+import pytest
+
+from agent.calculator import calculate
+from agent.language.query import Intent, Query
+
+
+@pytest.mark.parametrize(
+    ("text", "expression"),
+    [
+        ("计算 15 * 8 + 20", "15 * 8 + 20"),
+        ("（3＋4）×2＝？", "(3 + 4) * 2"),
+        ("3²-1", "3**2 - 1"),
+        ("what's 20% of 150", "20% * 150"),
+        ("two to the power of ten", "2**10"),
+        ("subtract forty-one from three hundred and six", "306 - 41"),
+        ("square root of 1,024", "sqrt(1024)"),
+        ("三点五乘以两百三", "3.5 * 230"),
+        ("八十的百分之十五是多少", "80 * 15%"),
+        ("-40 c in f", "-40 C to F"),
+        ("华氏一百度是多少摄氏度", "100 F to C"),
+        ("60 mph in km/h", "60 mph to km/h"),
+    ],
+)
+def test_arithmetic_becomes_symbols_that_the_calculator_takes(reader, text, expression):
+    assert reader.read(text) == (Query(Intent.CALC, expression=expression),)
+    assert calculate(expression).result
+
+
+@pytest.mark.parametrize("text", ["42", "+1", "-5", "3/4", "2026-03-15", "555-1234", "2 +", "(2 + 3", "100%"])
+def test_a_number_a_date_or_half_a_sum_is_no_calculation(reader, text):
+    assert reader.read(text) == ()

@@ -1,0 +1,87 @@
+import pytest
+
+from agent.language.query import Focus, Intent, Query, Standing
+from tests.agent.language.queries import time, weather
+
+RAIN_IN_OSLO = weather("#3143244", when="Sunday morning", focus=Focus.RAIN)
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("and tomorrow?", weather("#3143244", when="tomorrow", focus=Focus.RAIN)),
+        ("in the evening?", weather("#3143244", when="Sunday evening", focus=Focus.RAIN)),
+        ("现在呢", weather("#3143244", focus=Focus.RAIN)),
+        ("那北京呢", weather("北京", when="Sunday morning", focus=Focus.RAIN)),
+        ("what about here?", weather(when="Sunday morning", focus=Focus.RAIN)),
+        ("and will it be breezy?", weather("#3143244", when="Sunday morning", focus=Focus.WIND)),
+        ("what time is it there", time("#3143244")),
+        ("现在几点", time()),
+    ],
+)
+def test_what_is_not_restated_is_kept(reader, text, query):
+    assert reader.read(text, RAIN_IN_OSLO) == (query,)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "thanks",
+        "cool",
+        "nice",
+        "see you tomorrow",
+        "I am off tomorrow",
+        "Paris is lovely",
+        "and Bob?",
+        "我明天没空",
+    ],
+)
+def test_talk_after_an_answer_is_no_follow_up(reader, text):
+    assert reader.read_loosely(text, RAIN_IN_OSLO) == ()
+
+
+def test_a_conversion_keeps_both_clocks(reader):
+    previous = time("Shanghai", when="3pm", origin="Toronto")
+    assert reader.read("and 5pm?", previous) == (time("Shanghai", when="5pm", origin="Toronto"),)
+
+
+def test_a_calculation_is_no_context(reader):
+    assert reader.read("and tomorrow?", Query(Intent.CALC, expression="1 + 1")) == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [("Smallville", "Smallville"), ("nice", "nice"), ("I'm in Leeds.", "Leeds"), ("我在海淀", "海淀")],
+)
+def test_the_answer_to_where_completes_the_request(reader, text, place):
+    alert = weather(focus=Focus.RAIN, standing=Standing.ALERT)
+    answer = reader.read(text, alert, awaiting_place=True)
+    assert answer == (weather(place, focus=Focus.RAIN, standing=Standing.ALERT),)
+
+
+@pytest.mark.parametrize("text", ["never mind", "no", "hello", "what can you do", "算了"])
+def test_not_every_answer_to_where_is_a_place(reader, text):
+    assert reader.read(text, weather(), awaiting_place=True) == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "queries"),
+    [
+        ("北京天气怎么样？现在几点了？", (weather("北京"), time("北京"))),
+        ("北京天气怎么样 现在几点", (weather("北京"), time("北京"))),
+        ("现在几点了？顺便告诉我今天是星期几。", (time(), time(when="今天", focus=Focus.WEEKDAY))),
+        ("what's the time and weather in Oslo", (time("Oslo"), weather("Oslo"))),
+        (
+            "weather in Oslo today and in Rome tomorrow",
+            (weather("Oslo", when="today"), weather("Rome", when="tomorrow")),
+        ),
+    ],
+)
+def test_two_questions_give_two_queries(reader, text, queries):
+    assert reader.read(text) == queries
+
+
+def test_half_a_message_is_not_answered_as_if_it_were_all(reader):
+    text = "What's the weather in Oslo? What time does the museum open?"
+    assert reader.read(text) == ()
+    assert reader.read_loosely(text) == (weather("Oslo"),)
