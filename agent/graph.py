@@ -8,7 +8,6 @@ interrupted leaves nothing half-done for the next one to repair.
 """
 
 import asyncio
-import logging
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, TypedDict
 
@@ -21,15 +20,12 @@ from langgraph.types import Command
 from agent.chat import Incoming, Kind, Preview, Reply, Route, Trace
 from agent.errors import AmbiguousPlace, OutOfTime, PlaceNeeded
 from agent.history import History
-from agent.model.failure import ModelFailure, ModelFault
 from agent.tools import Call, Finding, Sources, calls_for, run_call
-from agent.turn.converse import Conversation, Talk
+from agent.turn.converse import Conversation
 from agent.turn.plan import Answer, Converse, LookUp
 from agent.turn.transcript import EVERYONE, StoredTurn, Transcript, Turn
 from agent.turn.understand import Understanding
 from agent.turn.work import Work
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -88,23 +84,14 @@ class Steps:
                 return Command(update={"work": work}, goto="render")
 
     async def model(self, state: State, runtime: Runtime[Context]) -> Command[Literal["tools", "render"]]:
-        work, context = state["work"], runtime.context
-        plan = work.understood.plan
-        assert isinstance(plan, Converse)
-        talk = Talk(plan, work.asker, Transcript(state.get("turns", ())), work.rounds)
-        try:
-            said = await self.conversation.step(talk, context.preview, context.model_deadline)
-        except ModelFailure as failure:
-            context.trace("model", f"{failure.fault}: {failure.hint}")
-            if failure.fault is not ModelFault.OFF:
-                log.warning("No answer from the model (%s). %s", failure.fault, failure.hint)
-            missed = self.conversation.calls_left_out(talk)
-            calls = tuple(missed or self.conversation.note_search(talk))
-            guessed = bool(missed) and not plan.sure
-            work = replace(work, route=Route.FALLBACK, calls=calls, failure=failure, guessed=guessed)
+        context, transcript = runtime.context, Transcript(state.get("turns", ()))
+        work = await self.conversation.step(
+            state["work"], transcript, context.preview, context.model_deadline
+        )
+        if work.failure:
+            context.trace("model", f"{work.failure.fault}: {work.failure.hint}")
         else:
-            context.trace("model", said if isinstance(said, str) else f"{len(said)} call(s)")
-            work = replace(work, words=said) if isinstance(said, str) else replace(work, calls=tuple(said))
+            context.trace("model", work.words or f"{len(work.calls)} call(s)")
         return Command(update={"work": work}, goto="tools" if work.calls else "render")
 
     async def tools(self, state: State, runtime: Runtime[Context]) -> Command[Literal["model", "render"]]:
@@ -152,7 +139,7 @@ class Steps:
         )
         if work.understood.settles:
             transcript = transcript.settled(work.understood.settles)
-        tools = tuple(finding.call.use for found in work.rounds for finding in found)
+        tools = tuple(finding.call.use for finding in work.findings)
         return {
             "turns": transcript.stored_with(turn, self.history_turns),
             "reply": replace(answer.reply, buttons=turn.buttons, route=work.route, tools=tools),

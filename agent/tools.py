@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from agent.calculator import Calculation, calculate
-from agent.chat import ToolUse
+from agent.chat import Card, ToolUse
 from agent.clock.facts import TimeFacts
 from agent.clock.zones import zone_place
 from agent.errors import PlaceNeeded, ToolFailed, Unanswerable, UnknownTool
@@ -27,8 +27,9 @@ log = logging.getLogger(__name__)
 
 WEATHER, TIME, CALCULATE, SEARCH = "get_weather", "get_time", "calculate", "search_knowledge"
 TOOL_FOR = {Intent.WEATHER: WEATHER, Intent.TIME: TIME, Intent.CALC: CALCULATE}
+INTENT_OF = {tool: intent for intent, tool in TOOL_FOR.items()}
 
-Facts = WeatherFacts | TimeFacts | Calculation | tuple[Passage, ...]
+Facts = WeatherFacts | TimeFacts | Calculation | tuple[Passage, ...] | Card
 
 
 @dataclass(frozen=True)

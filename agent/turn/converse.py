@@ -1,47 +1,38 @@
-"""The `model` step: one answer from the model, and how much of it can be believed."""
+"""The `model` step: one answer from the model, and what code does when that cannot be believed."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from uuid import uuid4
+from dataclasses import replace
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolMessage
 
 from agent.calculator import Calculation
-from agent.chat import Preview, ToolUse
-from agent.language.query import Intent, Query
+from agent.chat import Preview, Route, ToolUse
 from agent.language.reader import Reader
 from agent.model.failure import ModelFailure, ModelFault
-from agent.model.figures import agrees, mentions_figures, whole_sentences
+from agent.model.figures import agrees, whole_sentences
 from agent.model.model import Model
 from agent.model.prompt import Exchange, Prompt
-from agent.tools import SEARCH, TOOL_FOR, Call, Finding, Sources, calls_for, local_now, tool_specs
-from agent.turn.arguments import query_from
-from agent.turn.asker import Asker
+from agent.tools import SEARCH, TIME, WEATHER, Call, Sources, calls_for, local_now, tool_specs
+from agent.turn.model_calls import calls_meant
 from agent.turn.plan import Converse
 from agent.turn.render import findings_text
 from agent.turn.transcript import Transcript
+from agent.turn.work import Round, Work
+
+log = logging.getLogger(__name__)
 
 MAX_ROUNDS = 5
 MAX_CALLS = 6  # in one round
-
-_INTENT_OF = {tool: intent for intent, tool in TOOL_FOR.items()}
-
-Round = tuple[Finding, ...]
+# Room for a "Let me check." before a call. Past it, words that will be dropped are not waited for.
+_LONGEST_PREAMBLE = 160
 
 
-@dataclass(frozen=True)
-class Talk:
-    """A turn that is with the model."""
-
-    plan: Converse
-    asker: Asker
-    transcript: Transcript
-    rounds: Sequence[Round]
-
-    @property
-    def findings(self) -> list[Finding]:
-        return [finding for found in self.rounds for finding in found]
+class _Unbacked(ModelFailure):
+    def __init__(self, words: str) -> None:
+        super().__init__(ModelFault.UNUSABLE, "Its words were not backed by the facts of the turn.")
+        self.words = words
 
 
 class Conversation:
@@ -51,109 +42,102 @@ class Conversation:
         self._sources = sources
         self._tools = tool_specs(with_notes=sources.notes is not None)
 
-    async def step(self, talk: Talk, preview: Preview | None, deadline: float) -> list[Call] | str:
-        """The calls to run next, or words that passed their checks. Raises ModelFailure."""
-        shown = 0
-
-        def show(words: str) -> None:
-            nonlocal shown
-            sentences = whole_sentences(words)
-            if preview and len(sentences) > shown:
-                shown = len(sentences)
-                if self._believable(sentences, talk):
-                    preview(sentences)
-
-        tools = self._tools if len(talk.rounds) < MAX_ROUNDS else []
+    async def step(
+        self, work: Work, transcript: Transcript, preview: Preview | None, deadline: float
+    ) -> Work:
+        """The work with calls to run next, or with words that passed their checks, or with a failure."""
         try:
             async with asyncio.timeout_at(deadline):
-                message = await self._model.respond(self._prompt(talk), tools, show)
+                return await self._listen(work, transcript, preview)
         except TimeoutError:
-            raise ModelFailure(
-                ModelFault.LATE, "The turn's deadline passed: see QINGYU_TURN_TIMEOUT."
-            ) from None
+            late = ModelFailure(ModelFault.LATE, "The turn's deadline passed: see QINGYU_TURN_TIMEOUT.")
+            return self._without_the_model(work, late)
+        except ModelFailure as failure:
+            return self._without_the_model(work, failure)
+
+    async def _listen(self, work: Work, transcript: Transcript, preview: Preview | None) -> Work:
+        checked = ""
+
+        def check(words: str) -> None:
+            nonlocal checked
+            if (sentences := whole_sentences(words)) in ("", checked):
+                return
+            checked = sentences
+            if self._believable(sentences, work):
+                if preview:
+                    preview(sentences)
+            elif len(sentences) > _LONGEST_PREAMBLE:
+                raise _Unbacked(sentences)
+
+        tools = self._tools if len(work.rounds) < MAX_ROUNDS else []
+        message = await self._model.respond(self._prompt(work, transcript), tools, check)
         if message.tool_calls and tools:
-            return self._calls(message.tool_calls[:MAX_CALLS], talk)
-        if not message.text or not self._believable(message.text, talk):
-            raise ModelFailure(ModelFault.UNUSABLE, "The model's words were not backed by this turn's facts.")
-        return message.text
+            uses = [ToolUse(call["name"], call["args"]) for call in message.tool_calls[:MAX_CALLS]]
+            return replace(work, calls=tuple(calls_meant(uses, _plan(work), work.asker, self._reader)))
+        if not (message.text and self._believable(message.text, work)):
+            raise _Unbacked(message.text)
+        return replace(work, words=message.text)
 
-    def calls_left_out(self, talk: Talk) -> list[Call]:
-        """What the question needed and the model did not call."""
-        answered = {finding.call.use.name for finding in talk.findings}
-        wanted = talk.plan.sure if answered & _INTENT_OF.keys() else talk.plan.guess
-        return [call for query in wanted for call in calls_for(query) if call.use.name not in answered]
+    def _without_the_model(self, work: Work, failure: ModelFailure) -> Work:
+        if failure.fault is not ModelFault.OFF:
+            level = logging.INFO if failure.fault is ModelFault.UNUSABLE else logging.WARNING
+            log.log(level, "No answer from the model (%s). %s", failure.fault, failure.hint)
+        plan, calls = _plan(work), _calls_left_out(work)
+        if not calls and isinstance(failure, _Unbacked) and not _looked_up(work):
+            # What it made up shows what was asked.
+            implied = self._reader.implied(plan.text, failure.words, plan.previous)
+            calls = calls_for(implied) if implied else []
+        guessed = bool(calls) and not plan.sure
+        if not calls and not work.rounds and self._sources.notes:
+            calls = [Call(ToolUse(SEARCH, {"query": plan.text}))]
+        return replace(work, route=Route.FALLBACK, calls=tuple(calls), failure=failure, guessed=guessed)
 
-    def note_search(self, talk: Talk) -> list[Call]:
-        """With no model to choose key words, the whole question is looked up."""
-        if self._sources.notes is None or talk.rounds:
-            return []
-        return [Call(ToolUse(SEARCH, {"query": talk.plan.text}))]
-
-    def _believable(self, words: str, talk: Talk) -> bool:
-        found = [finding for finding in talk.findings if finding.facts]
-        if self.calls_left_out(talk):
+    def _believable(self, words: str, work: Work) -> bool:
+        found = [finding for finding in work.findings if finding.facts]
+        if _calls_left_out(work):
             return False
         if not found:
-            asked_for_facts = any(finding.call.use.name in _INTENT_OF for finding in talk.findings)
-            return not (
-                asked_for_facts or (mentions_figures(words) and self._reader.reports_conditions(words))
-            )
+            return not (_looked_up(work) or self._reader.reports_conditions(words))
         sums = [finding.facts.result for finding in found if isinstance(finding.facts, Calculation)]
-        return all(result in words for result in sums) and agrees(
-            words, findings_text(found, talk.asker.voice)
-        )
+        return all(sum_ in words for sum_ in sums) and agrees(words, findings_text(found, work.asker.voice))
 
-    def _prompt(self, talk: Talk) -> Prompt:
-        incoming, voice = talk.asker.incoming, talk.asker.voice
-        steps: list[BaseMessage] = []
-        for found in talk.rounds:
-            calls = [
-                ToolCall(name=f.call.use.name, args=dict(f.call.use.args), id=uuid4().hex) for f in found
-            ]
-            steps.append(AIMessage("", tool_calls=calls))
-            steps.extend(
-                ToolMessage(findings_text([finding], voice), tool_call_id=call["id"])
-                for call, finding in zip(calls, found, strict=True)
-            )
-        home = None if talk.asker.hides_home else talk.asker.home
+    def _prompt(self, work: Work, transcript: Transcript) -> Prompt:
+        asker, incoming = work.asker, work.asker.incoming
+        home = None if asker.hides_home else asker.home
         return Prompt(
-            history=[Exchange(t.speaker, t.question, t.answer) for t in talk.transcript if not t.aside],
-            question=talk.plan.text,
+            history=[Exchange(t.speaker, t.question, t.answer) for t in transcript if not t.aside],
+            question=_plan(work).text,
             speaker=incoming.sender.name if incoming.chat.is_group else "",
-            language=voice.language,
+            language=asker.voice.language,
             now=local_now(home or self._sources.default_zone, self._sources.clock),
-            steps=steps,
+            steps=[step for number, found in enumerate(work.rounds) for step in _steps(number, found, work)],
         )
 
-    def _calls(self, written: Sequence[ToolCall], talk: Talk) -> list[Call]:
-        uses = [ToolUse(call["name"], {k: str(v) for k, v in call["args"].items()}) for call in written]
-        queries = _joined([query for use in uses for query in self._queries(use, talk)])
-        others = [Call(use) for use in uses if use.name not in _INTENT_OF]
-        return [call for query in queries for call in calls_for(query)] + others
 
-    def _queries(self, use: ToolUse, talk: Talk) -> list[Query]:
-        """Where code is sure what was asked, the model's slip of a place or a day is put right."""
-        intent = _INTENT_OF.get(use.name)
-        if intent is None:
-            return []
-        sure = [query for query in talk.plan.sure if query.intent is intent]
-        if intent is Intent.CALC:
-            return sure or [Query(intent, expression=use.args.get("expression", ""))]
-        guess = next((query for query in talk.plan.guess if query.intent is intent), Query(intent))
-        place, when = use.args.get("place", ""), use.args.get("when", "")
-        own = query_from(self._reader, intent, place, when, guess.focus)
-        if not sure:
-            return [replace(own, hours=own.hours or guess.hours)]
-        needs_place = intent is Intent.WEATHER and talk.asker.home is None
-        return [
-            replace(query, places=own.places) if needs_place and not query.places else query for query in sure
-        ]
+def _plan(work: Work) -> Converse:
+    assert isinstance(work.understood.plan, Converse)
+    return work.understood.plan
 
 
-def _joined(queries: Sequence[Query]) -> list[Query]:
-    """Calls that differ only in their place are one question about several places."""
-    places: dict[Query, tuple[str, ...]] = {}
-    for query in queries:
-        rest = replace(query, places=())
-        places[rest] = tuple(dict.fromkeys(places.get(rest, ()) + query.places))
-    return [replace(query, places=named) for query, named in places.items()]
+def _looked_up(work: Work) -> bool:
+    return any(finding.call.use.name in (WEATHER, TIME) for finding in work.findings)
+
+
+def _calls_left_out(work: Work) -> list[Call]:
+    """What the question needed and the model did not call. A model that chose a tool outranks a guess."""
+    called = {finding.call.use.name for finding in work.findings}
+    wanted = _plan(work).sure if _looked_up(work) else _plan(work).guess
+    return [call for query in wanted for call in calls_for(query) if call.use.name not in called]
+
+
+def _steps(number: int, found: Round, work: Work) -> Sequence[BaseMessage]:
+    """One round as the model's calls and their results."""
+    calls = [
+        ToolCall(name=finding.call.use.name, args=dict(finding.call.use.args), id=f"call_{number}_{index}")
+        for index, finding in enumerate(found)
+    ]
+    results = [
+        ToolMessage(findings_text([finding], work.asker.voice), tool_call_id=call["id"])
+        for call, finding in zip(calls, found, strict=True)
+    ]
+    return [AIMessage("", tool_calls=calls), *results]

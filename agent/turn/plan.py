@@ -45,6 +45,7 @@ class Converse:
     text: str
     sure: tuple[Query, ...]  # what code is sure was asked; empty unless direct answers are off
     guess: tuple[Query, ...]  # the sure reading, else a looser one
+    previous: Query | None  # the person's last question
 
 
 @dataclass(frozen=True)

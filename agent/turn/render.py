@@ -117,6 +117,7 @@ def _cards(findings: Sequence[Finding], voice: Voice) -> tuple[Card, ...]:
         if times := _facts(run, TimeFacts):
             cards += time_cards(times, voice)
         cards += (Card(f"{sum_.expression} = {sum_.result}") for sum_ in _facts(run, Calculation))
+        cards += _facts(run, Card)
         if tool == SEARCH and any(finding.facts is not None for finding in run):
             cards += [
                 Card(passage.text, credit=voice.say("From: {files}", files=passage.file))

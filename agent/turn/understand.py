@@ -87,7 +87,7 @@ class Understanding:
         if sure and (self.direct_answers or any(query.standing for query in sure)):
             return await self._asking(sure, asker)
         guess = sure or self.reader.read_loosely(text, previous)
-        return Converse(text, sure, tuple(query for query in guess if not query.standing))
+        return Converse(text, sure, tuple(query for query in guess if not query.standing), previous)
 
     async def _asking(self, queries: tuple[Query, ...], asker: Asker) -> Plan:
         standing = next((query for query in queries if query.standing), None)

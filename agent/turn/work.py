@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 
 from agent.chat import Reply, Route
-from agent.errors import UnknownTool
+from agent.errors import BadExpression, UnknownTool
 from agent.model.failure import ModelFailure
 from agent.replies.problems import word_assumption, word_model_failure
 from agent.tools import SEARCH, Call, Finding
 from agent.turn.asker import Asker
-from agent.turn.converse import Round
 from agent.turn.plan import Answer
 from agent.turn.render import render
 from agent.turn.understand import Understood
+
+Round = tuple[Finding, ...]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class Work:
     @property
     def asker(self) -> Asker:
         return self.understood.asker
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for found in self.rounds for finding in found]
 
     async def answer(self) -> Answer:
         voice, findings = self.asker.voice, self._standing_findings()
@@ -45,7 +50,13 @@ class Work:
         for found in self.rounds:
             retried = {finding.call.use.name for finding in found}
             standing = [f for f in standing if not (f.problem and f.call.use.name in retried)]
-            standing += [f for f in found if not isinstance(f.problem, UnknownTool)]
+            standing += [f for f in found if not self._is_models_own(f)]
         if self.failure:
             return [f for f in standing if f.facts or f.call.use.name != SEARCH]
         return standing
+
+    def _is_models_own(self, finding: Finding) -> bool:
+        """A tool that it dreamt up, or a sum that nobody asked for."""
+        if isinstance(finding.problem, BadExpression) and self.route is not Route.DIRECT:
+            return not any(map(str.isnumeric, self.understood.question))
+        return isinstance(finding.problem, UnknownTool)

@@ -6,9 +6,8 @@ from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Any, Self
 
-from agent.language.periods import PART_HOURS
 from agent.language.query import Focus
-from agent.period import DayPart, Grain, Period
+from agent.period import PART_HOURS, DayPart, Grain, Period
 from agent.places.place import Place
 from agent.weather import codes
 from agent.weather.air import Air

@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+from agent import tools
 from agent.chat import Route
 from tests.fakes.model_server import HANG, Answer, call
 
@@ -43,10 +46,32 @@ async def test_figures_in_ordinary_talk_pass_also_after_weather(talk):
     assert await talk.text("Tell me a fact about water") == "Water boils at 100 °C."
 
 
-async def test_weather_that_the_model_makes_up_unasked_is_not_shown(talk):
-    talk.model.script("It's 17°C and sunny in Paris today.")
+@pytest.mark.parametrize(
+    ("question", "made_up", "truth"),
+    [
+        (ODD, "It's 17°C and sunny in Paris today.", "28°C"),
+        ("my aunt in Tokyo, is she asleep", "It is now 3:15 AM in Tokyo.", "11:00"),
+        ("I have quite lost track", "Today is Monday, 3 June 2024.", "Wednesday"),
+    ],
+)
+async def test_facts_that_the_model_makes_up_are_looked_up_instead(talk, question, made_up, truth):
+    talk.model.script(made_up)
+    reply = await talk.say(question)
 
-    assert "17" not in await talk.text(ODD)
+    assert not reply.words and truth in reply.text and "assumed" in reply.note
+
+
+async def test_words_that_will_be_dropped_are_not_waited_for(talk):
+    rambling = "It is 17°C. " + "".join(f"Walk number {n} would be a fine one to take. " for n in range(9))
+    talk.model.script(PARIS, Answer(rambling, hang=True))
+
+    assert "28°C" in await talk.text(ODD)
+
+
+async def test_a_sum_that_nobody_asked_for_is_not_apologised_for(talk):
+    talk.model.script(call("calculate", expression="}}"), "Hello!")
+
+    assert await talk.text("hello") == "Hello!"
 
 
 async def test_code_calls_the_tool_that_the_model_left_out(talk):
@@ -173,3 +198,13 @@ async def test_notes_are_offered_only_with_a_folder_and_answers_name_the_file(ta
     talk.model.models = set()
     assert "old mill.\nFrom: rides.md" in await talk.text("Where is the meeting point?")
     assert "can't chat" in await talk.text("Tell me a joke")
+
+
+async def test_the_tool_that_the_manual_adds_works_as_written(talk, monkeypatch):
+    manual = (Path(tools.__file__).parents[1] / "docs" / "architecture.md").read_text(encoding="utf-8")
+    monkeypatch.setattr(tools, "TOOLS", dict(tools.TOOLS))
+    exec(manual.split("```python")[1].split("```")[0], dict(vars(tools)))
+    await talk.restart()
+    talk.model.script(call("get_position", place="Paris"), "Here it is.")
+
+    assert await talk.text(ODD) == "Here it is.\n\n48.85, 2.35\nParis, Île-de-France, France"
