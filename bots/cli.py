@@ -22,7 +22,10 @@ FAILED = 1
 WRONG_SETTINGS = 2  # the service is not restarted after this one
 INTERRUPTED = 130
 
-_ADD_A_TOKEN = "Run `qingyu setup`, or put TELEGRAM_BOT_TOKEN or DISCORD_BOT_TOKEN in {file}."
+_ADD_A_TOKEN = (
+    "Run `qingyu setup` (in a checkout, `make setup`), "
+    "or put TELEGRAM_BOT_TOKEN or DISCORD_BOT_TOKEN in {file}."
+)
 
 
 def system_clock() -> datetime:
