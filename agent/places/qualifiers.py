@@ -62,6 +62,11 @@ def lies_in(candidate: Candidate, qualifier: Qualifier) -> bool:
 
 def lies_around(candidate: Candidate, qualifier: Qualifier) -> bool:
     """A city also qualifies itself and its suburbs: "Shanghai, Shanghai", "Richmond, London"."""
+    if any(meaning.is_area for meaning in qualifier):
+        # "Springfield, New York" is not the suburb in New Jersey.
+        qualifier = [
+            meaning for meaning in qualifier if meaning.is_area or meaning.region == candidate.region
+        ]
     return lies_in(candidate, qualifier) or any(
         meaning.id == candidate.id or _is_suburb(candidate, meaning) for meaning in qualifier
     )

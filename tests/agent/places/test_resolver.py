@@ -117,6 +117,7 @@ async def test_a_country_and_a_state_can_tie(places):
         ("杭洲", "Hangzhou, Zhejiang, China"),
         ("多轮多", "Toronto, Ontario, Canada"),
         ("Tokyo, Germany", "Tokyo, Japan"),
+        ("Hoboken, NY", "Hoboken, New Jersey, United States"),
         ("121.47, 31.23", "near Huangpu, Shanghai, China"),
     ],
 )
