@@ -149,7 +149,8 @@ def period_outcomes() -> Iterator[Outcome]:
             meets = (period.start < end and start < period.end) or start == period.start
             results["of those, overlapping the labelled period"] = meets
             results["of those, with the same start and end"] = (period.start, period.end) == (start, end)
-        detail = f"{row['text']} at {now:%a %F %R} -> {period and (str(period.start), str(period.end))}, labelled {start}"
+        found = period and f"{period.start} to {period.end}"
+        detail = f"{row['text']} at {now:%a %F %R} -> {found}, labelled {start} to {end}"
         for measure, holds in results.items():
             yield Outcome(measure, row["lang"], is_tuning(row["text"]), holds, detail)
 

@@ -1,6 +1,7 @@
 """The notation of the word files, `a|b`, `(a|b)`, `[optional]` and `{slot}`, and a tree that matches it."""
 
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -71,18 +72,21 @@ def _endings(part: str, parts: Iterator[str]) -> list[Phrase]:
 @dataclass(slots=True)
 class PatternTree(Generic[Meaning]):
     words: dict[str, "PatternTree[Meaning]"] = field(default_factory=dict)
-    slots: dict[Slot, "PatternTree[Meaning]"] = field(default_factory=dict)
+    slots: tuple[tuple[Slot, "PatternTree[Meaning]"], ...] = ()  # few nodes have any, and a dict is bigger
     meanings: tuple[Meaning, ...] = ()
 
     def add(self, pattern: str, meaning: Meaning) -> None:
+        only = (meaning,)
         for phrase in expand(pattern):
             node = self
             for step in phrase:
                 if isinstance(step, Slot):
-                    node = node.slots.setdefault(step, PatternTree())
+                    if step not in dict(node.slots):
+                        node.slots += ((step, PatternTree()),)
+                    node = dict(node.slots)[step]
                 else:
-                    node = node.words.setdefault(step, PatternTree())
-            node.meanings += (meaning,)
+                    node = node.words.setdefault(sys.intern(step), PatternTree())
+            node.meanings += only
 
 
 class Scan:
@@ -103,7 +107,7 @@ class Scan:
             return
         if branch := tree.words.get(self.pieces[start].text):
             yield from self.matches(branch, start + 1)
-        for slot, branch in tree.slots.items():
+        for slot, branch in tree.slots:
             if not self._may_fill(slot, start):
                 continue
             for middle, value in self._fill(slot, start):

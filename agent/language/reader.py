@@ -146,8 +146,8 @@ def _query(clause: Clause, previous: Query | None, loosely: bool) -> Query | Non
 
 
 def _is_vetoed(clause: Clause, loosely: bool) -> bool:
-    is_plain = any(cue.has(Tag.STRONG) for cue in clause.cues(Intent.WEATHER)) and not is_standing(clause)
-    is_plain = is_plain and (clause.has(Tag.WHETHER) or (loosely and clause.asks and bool(clause.places)))
+    is_plain = clause.has(Tag.WHETHER) and any(cue.has(Tag.STRONG) for cue in clause.cues(Intent.WEATHER))
+    is_plain = is_plain or (loosely and clause.asks and clause.has(Tag.STRONG) and bool(clause.places))
     return any(word.has(Tag.VETO) and not (is_plain and word.has(Tag.ASIDE)) for word in clause.words)
 
 

@@ -78,7 +78,13 @@ def settle_time_words(tokens: Sequence[Token]) -> list[Token]:
     for index, token in enumerate(settled):
         # 三点前 follows its time, and "before three" leads it.
         beside = settled[max(index - 1, 0) : index] if token.is_han else settled[index + 1 : index + 3]
-        if _is_modifier(token) and not any(other.when and not _is_modifier(other) for other in beside):
+        # 一点 is one o'clock after 下午, and only "a little" anywhere else.
+        needs_company = _is_modifier(token) or token.has(Tag.FILLER)
+        if (
+            token.when is not None
+            and needs_company
+            and not any(other.when and not _is_modifier(other) for other in beside)
+        ):
             settled[index] = replace(token, when=None)
     return settled
 

@@ -1,5 +1,7 @@
 """Whether a clause asks for the time or the date, and between which clocks."""
 
+from collections.abc import Sequence
+
 from agent.folding import has_han
 from agent.language.clauses import Clause
 from agent.language.lexicon import Tag
@@ -95,8 +97,10 @@ def _focus(clause: Clause) -> Focus | None:
         focuses = [focus for focus in focuses if focus is not Focus.GENERAL]
     if focuses:
         return next(focus for focus in _DECISIVE if focus in focuses)
-    if _clock(clause) and (zones or len(clause.places) + clause.has(Tag.HERE) > 1):
-        return Focus.GENERAL
+    if (clock := _clock(clause)) and (zones or len(clause.places) + clause.has(Tag.HERE) > 1):
+        # "Oslo to Rome at 5pm" and 三点上海到北京 are journeys.
+        is_journey = clause.has(Tag.TO) and (clock.is_han or clock.start > clause.places[-1].start)
+        return Focus.GENERAL if zones or not is_journey else None
     if zones and not clause.when and len(clause.places) > 1:
         return Focus.DIFFERENCE if clause.has(Tag.TO) else Focus.GENERAL
     # "Pacific" or "eat" alone may be anything; "Pacific time" and "PST" are not.
@@ -152,12 +156,15 @@ def _is_accounted_for(clause: Clause, focus: Focus, loosely: bool) -> bool:
         return clause.stray_words <= is_strong + loosely and (
             is_strong or not clause.has(Tag.OUTING, Tag.ERRAND)
         )
-    if clause.has(Tag.OUTING, Tag.ERRAND):
+    if loosely and is_located and clause.asks and (is_strong or clause.has(Tag.THERE)):
+        return True
+    is_about_someone = clause.has(Tag.PERSON) and not (clause.has(Tag.TELL) or clause.times or is_located)
+    if clause.has(Tag.OUTING, Tag.ERRAND) or (is_about_someone and _is_when_word(cues)):
         return False
     if is_strong or (says_now and clause.asks and is_located):
         is_today = says_now or any(mention.days == 0 for mention in clause.mentions)
         return clause.stray_words <= (is_today or is_located)
-    if clause.strays:
+    if clause.strays or (clause.has(Tag.WHICH_DAY) and not clause.times):
         return False
     # "Time" and 几点 turn up in every kind of sentence, so little else may stand beside them.
     others = [word for word in clause.words if word.is_vocabulary and not word.cue and word.when is None]
@@ -165,6 +172,11 @@ def _is_accounted_for(clause: Clause, focus: Focus, loosely: bool) -> bool:
     is_anchored = says_now or is_located or (focus is not Focus.GENERAL and bool(clause.times))
     allowed = 2 if is_anchored else 1 if clause.has(Tag.TELL) else 0
     return len(fillers) <= allowed and (clause.asks or not clause.has(Tag.PERSON, Tag.IT_IS))
+
+
+def _is_when_word(cues: Sequence[Token]) -> bool:
+    """True of the 几号 in 你几号来, which asks when and not what the date is."""
+    return any(cue.has(Tag.WHEN, Tag.WHICH_DAY) and len(cue.typed) <= 2 for cue in cues)
 
 
 def _is_a_clocks_place(place: PlaceName, clause: Clause, says_now: bool) -> bool:

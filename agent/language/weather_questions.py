@@ -47,20 +47,21 @@ _SMALL_WORDS = (Tag.STOP, Tag.PAUSE, Tag.MARK, Tag.BRIDGE, Tag.AND, Tag.FOLLOW, 
 def bare_place_query(clause: Clause) -> Query | None:
     """A city's name, alone or with a day, asks for its weather."""
     places = clause.place_list(loosely=False)
-    are_cities = all(place.is_city for place in clause.places)
+    are_cities = all(place.is_city for place in clause.places) and not any(
+        token.has(Tag.ZONE) for token in clause.tokens
+    )
     is_bare = all(word.when or word.has(*_SMALL_WORDS) for word in clause.words)
     return Query(Intent.WEATHER, places, clause.when) if places and are_cities and is_bare else None
 
 
 def is_about_weather(clause: Clause) -> bool:
+    """By a cue, or by a decision about going out: "picnic tomorrow?", 哪天适合跑步."""
     if clause.cues(Intent.WEATHER):
         return True
-    if clause.has(Tag.OUTING):
-        is_terse = all(word.when or word.has(Tag.OUTING, *_SMALL_WORDS) for word in clause.words)
-        is_decision = is_terse or clause.has(Tag.SUITS) or (clause.has(Tag.NEED) and clause.has(Tag.WHETHER))
-        is_timed = clause.when is not None or (clause.has(Tag.SUITS) and clause.has(Tag.WHEN, Tag.WHICH_DAY))
-        return is_decision and is_timed and (clause.asks or clause.has(Tag.SUITS))
-    return clause.has(Tag.AMBIENT) and clause.has(Tag.ASK, Tag.IS_IT) and not clause.cues(Intent.TIME)
+    is_terse = clause.asks and all(word.when or word.has(Tag.OUTING, *_SMALL_WORDS) for word in clause.words)
+    is_decision = is_terse or clause.has(Tag.SUITS) or (clause.has(Tag.NEED) and clause.has(Tag.WHETHER))
+    is_timed = clause.when is not None or (clause.has(Tag.SUITS) and clause.has(Tag.WHEN, Tag.WHICH_DAY))
+    return clause.has(Tag.OUTING) and is_decision and is_timed
 
 
 def is_weather_question(clause: Clause, follows_weather: bool, loosely: bool) -> bool:
@@ -80,10 +81,21 @@ def is_weather_question(clause: Clause, follows_weather: bool, loosely: bool) ->
         if loosely and is_located:
             return clause.stray_words <= _LOOSE_PATIENCE
         return clause.stray_words <= _PATIENCE * (1 + loosely) and not is_led_astray
-    if not cues:
-        return not clause.strays
+    return _is_weak_cue_enough(clause, is_advice, follows_weather, loosely) if cues else not clause.strays
+
+
+def _is_weak_cue_enough(clause: Clause, is_advice: bool, follows_weather: bool, loosely: bool) -> bool:
+    cues = clause.cues(Intent.WEATHER)
+    # The 风 of 风险 is no wind, and a coat that nobody asks about wearing is just a coat.
+    is_fragment = any(
+        cue.end == stray.start and len(cue.typed) == 1 for cue in cues for stray in clause.strays
+    )
+    if is_fragment or (
+        clause.focuses(Intent.WEATHER) == [Focus.COAT] and not is_advice and len(clause.words) > 3
+    ):
+        return False
     is_yes_or_no = cues[0].is_han and (clause.has(Tag.WHETHER) or clause.tokens[-1].has(Tag.ASKS_LAST))
-    if clause.times or is_located:
+    if clause.times or any(place.population for place in clause.places):
         return clause.stray_words <= (2 if is_yes_or_no else 1 if loosely or cues[0].is_han else 0)
     # "How hot is the sun?" and 风是什么 have nothing to tie them to the weather.
     is_tied = is_advice or follows_weather or clause.has(Tag.TOPIC, Tag.WHEN, Tag.HERE, Tag.UNDATED)

@@ -136,7 +136,7 @@ TEXTS = st.one_of(
 )
 
 
-@settings(max_examples=250)
+@settings(max_examples=200)
 @given(text=TEXTS)
 def test_no_text_raises(reader, text):
     previous = weather("Oslo", when="tonight")

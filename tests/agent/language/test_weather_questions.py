@@ -17,6 +17,11 @@ from tests.agent.language.queries import weather
         ("IS IT FOGGY IN LIMA RIGHT NOW", weather("LIMA", focus=Focus.FOG)),
         ("tomorrow in Leeds at 5pm, will it rain?", weather("Leeds", when="tomorrow 5pm", focus=Focus.RAIN)),
         ("今晚出去吃饭会下雨吗", weather(when="今晚", focus=Focus.RAIN)),
+        ("明天会冷一点吗", weather(when="明天", focus=Focus.COLD)),
+        ("明天下午一点冷吗", weather(when="明天下午一点", focus=Focus.COLD)),
+        ("do I need a coat tonight", weather(when="tonight", focus=Focus.COAT)),
+        ("下周三要穿外套吗", weather(when="下周三", focus=Focus.COAT)),
+        ("周末伦敦阴天吗", weather("伦敦", when="周末", focus=Focus.CLOUD)),
         ("picnic tomorrow?", weather(when="tomorrow")),
         ("Lisbon", weather("Lisbon")),
         ("多伦多明天呢", weather("多伦多", when="明天")),
@@ -105,6 +110,7 @@ def test_places_are_whole_and_as_typed(reader, text, places):
             "are you cold",
         ),
         *("今天天气真好", "台风是怎么形成的", "你冷吗", "雨伞多少钱", "北京有什么好玩的", "提醒我带伞"),
+        *("今天有风险吗", "is it warm in here", "I like it when it rains", "Oslo to Rome at 5pm"),
     ],
 )
 def test_other_talk_is_left_alone_even_by_the_loose_reading(reader, text):
