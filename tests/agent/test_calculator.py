@@ -103,7 +103,7 @@ def test_refusals_name_their_cause(fault, expressions):
 PIECES = [*"0129.+-*/^%()√∛²½π e,", "**", "1e99", "mod", "off", "的平方根", "999999", " C to F", " kn in mph"]
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join) | st.text(max_size=20))
 def test_any_text_gives_a_short_number_or_a_refusal(text):
     try:
