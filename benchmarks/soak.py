@@ -6,9 +6,10 @@ The first half of the messages meets the kills. The second half runs in one proc
 import asyncio
 import random
 import re
+import sys
 import tempfile
 from collections import defaultdict
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -95,7 +96,7 @@ class Soak:
 
     async def run(self, messages, kills):
         bot, megabytes = self.world.bot, [0.0, 0.0]
-        with suppress(TimeoutError):  # what is still unanswered is reported as lost
+        try:
             for life in range(kills):
                 self.world.open_meteo.outage = kills // 3 <= life <= kills // 2
                 self.post(messages // 2 // kills)
@@ -106,6 +107,8 @@ class Soak:
             for index, total in enumerate((messages * 3 // 5, messages)):
                 await self.post_up_to(total)
                 megabytes[index] = psutil.Process(bot.pid).memory_info().rss / 1e6
+        except TimeoutError:  # what is still unanswered is reported as lost
+            print(f"The bot stalled after {self.count} messages:\n{bot.output[-3000:]}", file=sys.stderr)
         await bot.stop()
         return await self.findings(tuple(megabytes))
 

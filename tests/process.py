@@ -23,15 +23,17 @@ class Qingyu:
     """`async with Qingyu(folder, settings) as bot:` starts `qingyu run`, and leaves nothing running.
 
     `settings` are environment variables. With `now`, the process's clock stands still at that instant.
+    Another `program` gets that instant, or an empty string, before its arguments.
     Each start shares the state in `folder / "state"` and appends to `output`.
     """
 
-    def __init__(self, folder, settings, *, arguments=("run",), now=None):
+    def __init__(self, folder, settings, *, arguments=("run",), now=None, program=_PROGRAM):
         self.folder = Path(folder)
         self.state = self.folder / "state"
         self.settings = dict(settings)
         self.arguments = arguments
         self.now = now
+        self.program = program
         self._log = self.folder / "qingyu.log"
         self._process = None
 
@@ -54,9 +56,10 @@ class Qingyu:
             "PYTHONUTF8": "1",
             "QINGYU_STATE_DIR": str(self.state),
         }
+        now = self.now.isoformat() if self.now else ""
         with self._log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-c", _PROGRAM, self.now.isoformat() if self.now else "", *self.arguments),
+                *(sys.executable, "-c", self.program, now, *self.arguments),
                 cwd=self.folder,
                 env=environment | self.settings,
                 stdin=asyncio.subprocess.DEVNULL,
