@@ -84,7 +84,8 @@ class Clause:
     @property
     def may_hide_place_or_day(self) -> bool:
         is_mixed_case = not self.text.isupper()
-        introduced = {after for word, after in pairwise(self.tokens) if word.has(Tag.AT)}
+        pairs = pairwise(token for token in self.tokens if not token.has(Tag.ARTICLE))
+        introduced = {after for word, after in pairs if word.has(Tag.AT, Tag.ON)}
         return self.has(Tag.VAGUE) or any(
             word.population >= CITY
             or word in introduced
@@ -105,7 +106,7 @@ class Clause:
 def _lies_within(left: PlaceName, link: Token, right: PlaceName) -> bool:
     """One name qualifies the other, as in "Paris in Texas" and 英国的伦敦."""
     if link.is_han:
-        return link.has(Tag.BRIDGE) and left.is_region and not link.has(Tag.AT)
+        return link.has(Tag.BRIDGE) and not link.has(Tag.AT)
     return link.has(Tag.AT) and right.is_region
 
 

@@ -81,14 +81,14 @@ def _restates(clause: Clause) -> bool:
 
 
 def _is_likely(place: PlaceName, is_marked: bool) -> bool:
-    """ "And Bob?" names no town, though the geocoder might find one."""
+    """There is no town in "and Bob?", though the geocoder might find one."""
     if place.population is None:
         return place.looks_like_name and (place.is_introduced or has_han(place.typed))
     return is_marked or place.is_introduced or place.looks_like_name or place.population >= CITY / 10
 
 
 def _when(clause: Clause, before: str | None) -> str | None:
-    """ "And in the evening?" keeps the day."""
+    """A new time of day, as in "and in the evening?", keeps the day."""
     if not clause.times:
         return before
     if not clause.when or not before or any(said.has_day or said.has_amount for said in clause.mentions):

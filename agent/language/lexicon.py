@@ -41,6 +41,7 @@ class Tag(StrEnum):
 
     AT = auto()
     FOR = auto()
+    ON = auto()
     HERE = auto()
     THERE = auto()
     LANDMARK = auto()

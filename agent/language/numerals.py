@@ -13,6 +13,7 @@ from agent.language.pieces import Piece
 
 _HAN_DIGITS = frozenset("零〇一二两三四五六七八九十")
 _HAN_NUMERALS = _HAN_DIGITS | frozenset("百千万亿点")
+_YEAR_DIGITS = 4  # 二零二六; nothing longer is said digit by digit
 _LONGEST_NUMERAL = 20  # pieces
 
 
@@ -70,6 +71,8 @@ class NumberWords:
 
 def _in_han(ahead: list[str], start: int) -> Iterator[Numeral]:
     run = "".join(takewhile(_HAN_NUMERALS.__contains__, ahead))
+    if _HAN_DIGITS.issuperset(run):
+        run = run[:_YEAR_DIGITS]
     for length in range(1, len(run) + 1):
         if run[length - 1] != "点" and (value := _han_value(run[:length])) is not None:
             yield Numeral(value, start + length)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from agent.clock.zones import is_zone_name
-from agent.folding import has_han
+from agent.folding import fold, has_han
 from agent.language.lexicon import Tag
 from agent.language.tokens import CITY, GRAMMAR, Token, as_typed
 from agent.places.gazetteer import Gazetteer
@@ -41,7 +41,8 @@ class PlaceFinder:
         if is_zone_name(name):
             return Tag.ZONE, CITY
         population = self._gazetteer.prominence(name)
-        return None if population is None else (Tag.PLACE, population)
+        is_possessive = fold(name).endswith("'s") and (self.population(name[:-2]) or 0) >= (population or 0)
+        return None if population is None or is_possessive else (Tag.PLACE, population)
 
     def population(self, name: str) -> int | None:
         found = self.look_up(name)
@@ -172,7 +173,9 @@ class PlaceFinder:
             return None  # "send it to Bob"
         if len(run) == 1 and run[0].has(Tag.COMMON) and not place.looks_like_name:
             return replace(place, population=None) if row.borders_topic(first, last) else None
-        if place.is_city or (place.looks_like_name and (place.population or is_han)):
+        if place.is_city or (
+            place.looks_like_name and (place.population or is_han or run[-1].has(Tag.LANDMARK))
+        ):
             return place
         is_known = place.population is not None or place.looks_like_name
         return place if row.stands_like_place(first, last, is_known) else None

@@ -50,7 +50,7 @@ def time_query(clause: Clause, loosely: bool, has_context: bool) -> Query | None
 
 
 def _is_an_events_time(mention: Mention) -> bool:
-    """ "What time tomorrow?" is not about the clock, but "the time in two hours" is."""
+    """True of the "tomorrow" in "what time tomorrow?", but not of "in two hours"."""
     if mention.has_amount:
         return mention.reach not in ("later", "ago")
     return mention.part is not None or (mention.has_day and mention.days != 0)
@@ -65,7 +65,7 @@ def conversion(clause: Clause) -> Query:
     after = [name for start, name in anchors if start > clock.start]
     if has_han(clause.text):
         origin = before[-1] if before else after[0] if len(after) > 1 else OWN_CLOCK
-    elif before and clause.places[0].start == clause.tokens[0].start:
+    elif before and anchors[0][0] == clause.tokens[0].start:
         origin = before[0]
     else:
         origin = after[0] if after else before[-1] if len(before) > 1 else OWN_CLOCK
@@ -89,17 +89,15 @@ def _focus(clause: Clause) -> Focus | None:
     zones = [token for token in clause.tokens if token.has(Tag.ZONE)]
     if Focus.GENERAL in focuses and clause.has(Tag.THAN) and clause.places:
         return Focus.DIFFERENCE
-    if (
-        len(focuses) > 1
-        and not _clock(clause)
-        and any(said.has_day and said.days != 0 for said in clause.mentions)
-    ):
+    names_other_day = any(said.has_day and said.days != 0 for said in clause.mentions)
+    if len(focuses) > 1 and names_other_day and not _clock(clause):
         focuses = [focus for focus in focuses if focus is not Focus.GENERAL]
     if focuses:
         return next(focus for focus in _DECISIVE if focus in focuses)
     if (clock := _clock(clause)) and (zones or len(clause.places) + clause.has(Tag.HERE) > 1):
         # "Oslo to Rome at 5pm" and 三点上海到北京 are journeys.
-        is_journey = clause.has(Tag.TO) and (clock.is_han or clock.start > clause.places[-1].start)
+        comes_last = all(place.start < clock.start for place in clause.places)
+        is_journey = clause.has(Tag.TO) and (clock.is_han or comes_last)
         return Focus.GENERAL if zones or not is_journey else None
     if zones and not clause.when and len(clause.places) > 1:
         return Focus.DIFFERENCE if clause.has(Tag.TO) else Focus.GENERAL
@@ -112,7 +110,7 @@ def _focus(clause: Clause) -> Focus | None:
 
 
 def _implied_date_question(clause: Clause) -> Focus | None:
-    """ "When is Christmas?", "Is today Friday?" """
+    """One with no cue, such as "when is Christmas?" or "is today Friday?"."""
     days = [word for word in clause.times if names_day(word)]
     is_plain = all(word.when is not None or word.has(*_PLAIN_WORDS) for word in clause.words)
     if not days or not is_plain or clause.has(Tag.FOLLOW, Tag.AND, Tag.TO) or _clock(clause):
@@ -120,11 +118,8 @@ def _implied_date_question(clause: Clause) -> Focus | None:
     if clause.has(Tag.WHEN, Tag.WHICH_DAY):
         return Focus.DATE if not any(set(word.when or ()) == {"days"} for word in days) else None
 
-    if (
-        len(days) > 1
-        and clause.asks
-        and any((word.when or {}).get("days") == 0 or clause.has(Tag.COPULA) for word in days)
-    ):
+    equates_days = clause.has(Tag.COPULA) or any(mention.days == 0 for mention in clause.mentions)
+    if len(days) > 1 and clause.asks and equates_days:
         return Focus.WEEKDAY if any(_is_only(word, "weekday") for word in days) else Focus.DATE
     return None
 

@@ -137,12 +137,13 @@ def _name_spans(text: str, scan: Scan, words: Sequence[Sequence[_Candidate]]) ->
     exact = {(start, end) for start, end, _ in spans}
     covered = {index for start, end in exact for index in range(start, end)}
     barriers = {start: end for start, end, token in reversed(spans) if _is_in_no_name(token)}
+    inner = {index for start, end in barriers.items() for index in range(start + 1, end)}
     grammar = {start for start, end, token in spans if end == start + 1 and _is_grammar(token, text)}
     for start, first in enumerate(pieces):
         if not first.text.isalpha() or start in grammar:
             continue
-        # A Chinese name that everyday words could spell, as 上 and 海 do, is short.
-        is_spelt = first.is_han and covered.issuperset(range(start, start + 3))
+        # A Chinese name is short if everyday words spell it (上, 海) or it begins inside one.
+        is_spelt = first.is_han and (start in inner or covered.issuperset(range(start, start + 3)))
         limit = min(start + (2 if is_spelt else _LONGEST_NAME[first.is_han]), len(pieces))
         for index in range(start, limit):
             limit = min(limit, barriers.get(index, limit + 1) - 1)
@@ -173,7 +174,7 @@ def _names(
 
 def _is_in_no_name(token: Token) -> bool:
     """Ending a look-up at such words is what keeps a message quick."""
-    if token.is_han and len(token.typed) == 1:
+    if len(token.typed) == 1 and token.is_han:
         return token.has(Tag.WHETHER) or (token.has(Tag.BRIDGE) and token.has(Tag.AT))
     is_day = token.when is not None and ("days" in token.when or "now" in token.when)
     is_function = token.has(Tag.PERSON, Tag.TELL, Tag.IS_IT, Tag.HERE, Tag.PAUSE, Tag.TOPIC, Tag.AMBIENT)

@@ -86,21 +86,24 @@ def is_weather_question(clause: Clause, follows_weather: bool, loosely: bool) ->
 
 def _is_weak_cue_enough(clause: Clause, is_advice: bool, follows_weather: bool, loosely: bool) -> bool:
     cues = clause.cues(Intent.WEATHER)
-    # The 风 of 风险 is no wind, and a coat that nobody asks about wearing is just a coat.
-    is_fragment = any(
-        cue.end == stray.start and len(cue.typed) == 1 for cue in cues for stray in clause.strays
-    )
-    if is_fragment or (
-        clause.focuses(Intent.WEATHER) == [Focus.COAT] and not is_advice and len(clause.words) > 3
-    ):
-        return False
     is_yes_or_no = cues[0].is_han and (clause.has(Tag.WHETHER) or clause.tokens[-1].has(Tag.ASKS_LAST))
+    # The 雷 of 雷军 is no thunder, and a coat that nobody asks about wearing is just a coat.
+    is_fragment = all(
+        len(cue.typed) == 1
+        and any(
+            cue.end == stray.start or (cue.start == stray.end and not is_yes_or_no) for stray in clause.strays
+        )
+        for cue in cues
+    )
+    is_idle_coat = clause.focuses(Intent.WEATHER) == [Focus.COAT] and not is_advice and len(clause.words) > 3
+    if is_fragment or is_idle_coat:
+        return False
     if clause.times or any(place.population for place in clause.places):
         return clause.stray_words <= (2 if is_yes_or_no else 1 if loosely or cues[0].is_han else 0)
     # "How hot is the sun?" and 风是什么 have nothing to tie them to the weather.
     is_tied = is_advice or follows_weather or clause.has(Tag.TOPIC, Tag.WHEN, Tag.HERE, Tag.UNDATED)
     is_tied = is_tied or (is_yes_or_no and not clause.has(Tag.PERSON))
-    return is_tied and clause.stray_words <= (is_advice and is_yes_or_no)
+    return is_tied and clause.stray_words <= 2 * (is_advice and is_yes_or_no)
 
 
 def _quotes_a_title(clause: Clause) -> bool:
@@ -118,7 +121,11 @@ def _quotes_a_title(clause: Clause) -> bool:
 def _are_places_credible(clause: Clause, is_strong: bool) -> bool:
     guesses = [place for place in clause.places if place.population is None]
     if any(not place.looks_like_name and not place.is_introduced for place in guesses):
-        return is_strong and not clause.strays and (len(clause.places) == 1 or clause.has(Tag.AND, Tag.THAN))
+        return (
+            is_strong
+            and clause.stray_words <= 1
+            and (len(clause.places) == 1 or clause.has(Tag.AND, Tag.THAN))
+        )
     return is_strong or all(place.looks_like_name for place in guesses)
 
 

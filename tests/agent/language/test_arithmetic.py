@@ -14,6 +14,7 @@ from agent.language.query import Intent, Query
         ("two to the power of ten", "2**10"),
         ("subtract forty-one from three hundred and six", "306 - 41"),
         ("square root of 1,024", "sqrt(1024)"),
+        ("three to the fourth power", "3**4"),
         ("三点五乘以两百三", "3.5 * 230"),
         ("八十的百分之十五是多少", "80 * 15%"),
         ("-40 c in f", "-40 C to F"),

@@ -77,6 +77,8 @@ def test_both_languages_reach_each_focus(reader, focus, english, chinese):
         ("weather in Trinidad and Tobago", ["Trinidad and Tobago"]),
         ("weather in St. John's", ["St. John's"]),
         ("weather in the US", ["US"]),
+        ("what's London's weather", ["London"]),
+        ("weather on the east coast", ["east coast"]),
         ("weather in nice", ["nice"]),
         ("nice weather tomorrow?", []),
         ("is it raining in Windy Little Nowhere", ["Windy Little Nowhere"]),
