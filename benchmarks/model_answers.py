@@ -25,6 +25,8 @@ from bots.settings import load_settings, overrides, read_lines
 from tests.live.ollama import WITH_TOOLS, Unavailable, real_ollama
 
 QUESTIONS = Path(__file__).with_name("data") / "model_questions.toml"
+# This context allows answers of 256 tokens, which is also the plain loop's limit on this model.
+TINY_MODEL = {"QINGYU_LLM_MODEL": WITH_TOOLS, "QINGYU_LLM_CONTEXT": "2048"}
 
 
 @dataclass(frozen=True)
@@ -61,13 +63,13 @@ async def _results(ask, verbose):
 
 
 async def _through_qingyu(settings, verbose):
-    async with open_assistant(settings, lambda: NOW) as assistant:
-
-        async def ask(chat, text):
+    async def ask(chat, text):
+        """A new assistant each time: with the clock standing still, a tripped breaker would never heal."""
+        async with open_assistant(settings, lambda: NOW) as assistant:
             reply = await assistant.handle(Incoming(chat, Chat("terminal", chat), Sender(chat), text))
-            return reply.text, reply.words
+        return reply.text, reply.words
 
-        return await _results(ask, verbose)
+    return await _results(ask, verbose)
 
 
 async def _through_plain_loop(settings, verbose):
@@ -125,10 +127,7 @@ def measure(verbose=False) -> list[Row]:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         if not any(name.startswith("QINGYU_LLM_") for name in typed):
             try:
-                typed |= {
-                    "QINGYU_LLM_URL": stack.enter_context(real_ollama()),
-                    "QINGYU_LLM_MODEL": WITH_TOOLS,
-                }
+                typed |= {"QINGYU_LLM_URL": stack.enter_context(real_ollama()), **TINY_MODEL}
             except Unavailable as reason:
                 return [Row("Answers of a real model", f"not measured: {reason}")]
         return asyncio.run(_compare(typed, Path(folder), verbose))

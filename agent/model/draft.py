@@ -1,5 +1,6 @@
 """One answer of the model as it arrives, and what can be made of it."""
 
+import re
 from collections.abc import Sequence
 
 from langchain_core.messages import AIMessage, AIMessageChunk, ToolCall, ToolMessage
@@ -13,6 +14,7 @@ from agent.model.prompt import Prompt
 from agent.model.recovery import json_objects, printed_calls
 from agent.model.words import is_blank, is_garbled, is_looping, settled, without_thinking
 
+_STOP = re.compile(r"[.!?。！？\n]")
 _LOOP_CHECK_EVERY = 80  # characters
 _LONGEST_TEXT = 20_000  # characters, for servers that ignore the limit on tokens
 _WORTH_KEEPING = 600  # bytes of whole sentences, in an answer that ran into that limit
@@ -35,8 +37,11 @@ class Draft:
         self._finish: str | None = None
         self._checked = 0
         self.is_runaway = False
+        self.may_have_new_sentence = False
 
     def add(self, chunk: AIMessageChunk) -> None:
+        # A sentence is known to have ended only once something follows its stop and any closing marks.
+        self.may_have_new_sentence = bool(_STOP.search(self._text[-3:] + chunk.text))
         self._text += chunk.text
         self._thinking += chunk.additional_kwargs.get(THINKING_FIELD, "")
         if chunk.tool_call_chunks:

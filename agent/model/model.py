@@ -52,7 +52,10 @@ class Model:
     async def respond(
         self, prompt: Prompt, tools: Sequence[ToolSpec], on_text: OnText | None = None
     ) -> AIMessage:
-        """Words, or calls if `tools` allows any. `on_text` gets all words so far. Raises ModelFailure."""
+        """Words, or calls if `tools` allows any. Raises ModelFailure.
+
+        Around the end of each sentence, `on_text` gets all words so far. It may raise to stop the model.
+        """
         if self._settings.preset.api is None:
             raise ModelFailure(ModelFault.OFF, "No model is in use: QINGYU_LLM_PROVIDER is none.")
         await self._breaker.admit()
@@ -110,7 +113,7 @@ class Model:
                 draft.add(chunk)
                 if draft.is_runaway:
                     break
-                if on_text and (preview := draft.preview) not in ("", shown):
+                if on_text and draft.may_have_new_sentence and (preview := draft.preview) not in ("", shown):
                     on_text(shown := preview)
         return draft.finished()
 

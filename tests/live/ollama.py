@@ -30,7 +30,7 @@ huggingface_hub.snapshot_download(
 _TOOL_TEMPLATE = """<|im_start|>system
 {{ .System }}{{ if .Tools }}
 Functions that you can call:
-{{ range .Tools }}{{ .Function }}
+{{ range .Tools }}{{ json . }}
 {{ end }}Call one like this:
 <tool_call>
 {"name": "...", "arguments": {...}}
@@ -56,7 +56,8 @@ PARAMETER seed 1
 """
 # The model calls no tool of its own accord, but it does follow examples.
 _EXAMPLES = "".join(
-    f"<|im_start|>user\nWhat is the weather in {city}?<|im_end|>\n<|im_start|>assistant\n<tool_call>\n"
+    f"<|im_start|>user\nWhat is the weather in {city}?\n\n"
+    "(Now: Wednesday 2026-01-14 02:00 UTC. Reply in English.)<|im_end|>\n<|im_start|>assistant\n<tool_call>\n"
     f'{{"name": "get_weather", "arguments": {{"city": "{city}"}}}}\n</tool_call><|im_end|>\n'
     for city in ("Lima", "Rome", "Perth", "Kyiv")
 )
@@ -64,7 +65,7 @@ _CALLING_TEMPLATE = _TOOL_TEMPLATE.replace("{{ range .Messages }}", _EXAMPLES + 
 _MODELFILES = {
     WITHOUT_TOOLS: _MODELFILE,
     WITH_TOOLS: f'{_MODELFILE}TEMPLATE """{_TOOL_TEMPLATE}"""\n',
-    CALLING: f'{_MODELFILE}TEMPLATE """{_CALLING_TEMPLATE}"""\n',
+    CALLING: f'{_MODELFILE}PARAMETER top_k 1\nTEMPLATE """{_CALLING_TEMPLATE}"""\n',
 }
 
 

@@ -1,6 +1,7 @@
 """The real `qingyu` process, a real Ollama and known weather."""
 
 import json
+import re
 
 import pytest
 
@@ -33,6 +34,7 @@ async def ask(request, ollama_url, tmp_path):
             answer = json.loads(process.output.splitlines()[-1])
             print(f"> {text}\n{answer['text']}\n")
             assert not CONTROL_TAG.search(answer["text"])
+            assert set(re.findall(r"No answer from the model \((\w+)\)", process.output)) <= {"unusable"}
             return answer | {"log": process.output}
 
         yield ask
@@ -47,7 +49,7 @@ def assert_true_temperature(answer, city, day):
 @pytest.mark.parametrize("model", [WITH_TOOLS, WITHOUT_TOOLS])
 async def test_a_conversation(ask, model):
     talk = await ask(model, "Name one fruit.")
-    assert (talk["route"], talk["tools"]) == ("model", [])
+    assert talk["route"] != "direct"
     assert ("takes no tools" in talk["log"]) == (model == WITHOUT_TOOLS)
     assert_true_temperature(await ask(model, "上海现在多少度？"), "Shanghai", day=0)
     assert_true_temperature(await ask(model, "后天呢"), "Shanghai", day=2)

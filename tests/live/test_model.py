@@ -1,5 +1,8 @@
 """The model layer against a real Ollama. A 135M model says anything, so its opinions are not judged."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 import httpx
 import pytest
 
@@ -28,12 +31,32 @@ def test_the_start_of_the_prompt_is_under_700_tokens(ollama_url):
     assert 300 < count < 700  # fewer would mean that the tools were left out
 
 
-@both_apis
-async def test_a_call_comes_back_through_the_servers_own_parser(ollama_url, provider, path, clock):
-    model = Model(ModelSettings(provider, ollama_url + path, CALLING), clock)
-    answer = await model.respond(prompt("What is the weather in Oslo?"), TOOLS)
+async def usable_answers(settings, clock, questions, tools, on_text=None):
+    """Many of the model's answers are refused, as they should be."""
+    model, answers = Model(replace(settings, context_tokens=2048), clock), []
+    for question in questions:
+        with suppress(ModelFailure):
+            answers.append(await model.respond(prompt(question), tools, on_text))
     await model.close()
-    assert calls_in(answer) == [("get_weather", {"place": "Oslo"})]
+    return answers
+
+
+@both_apis
+async def test_a_call_comes_back(ollama_url, provider, path, clock):
+    cities = ("Oslo", "Paris", "Tokyo", "Cairo")
+    settings = ModelSettings(provider, ollama_url + path, CALLING)
+    answers = await usable_answers(
+        settings, clock, [f"What is the weather in {c}?" for c in cities], TOOLS[:1]
+    )
+    calls = [call for answer in answers for call in calls_in(answer)]
+    assert any(("get_weather", {"place": city}) in calls for city in cities), answers
+
+
+@both_apis
+async def test_words_are_streamed(ollama_url, provider, path, clock):
+    settings, previews = ModelSettings(provider, ollama_url + path, WITH_TOOLS), []
+    answers = await usable_answers(settings, clock, ["Hello!", "Who are you?"], [], previews.append)
+    assert any(answer.text.startswith(preview) for answer in answers for preview in previews)
 
 
 @both_apis

@@ -35,7 +35,7 @@ async def test_words_arrive_as_they_are_written(connect, server):
     previews = []
     answer = await (await connect(server)).respond(prompt(), TOOLS, previews.append)
     assert answer.text == previews[-1] == "Hello there. 你好！"
-    assert previews[0] == "Hello"
+    assert previews[0] == "Hello there."
     assert all(answer.text.startswith(preview) for preview in previews)
 
 
@@ -89,7 +89,7 @@ async def test_without_tool_support_the_json_protocol_takes_over(connect, server
 
     second = await model.respond(prompt(steps=steps("3°C", "4°C")), TOOLS, previews.append)
     assert second.text == 'Cold. 很"冷" 🥶'
-    assert len(previews) > 2
+    assert previews[0] == "Cold."
     assert all(second.text.startswith(preview) for preview in previews)
 
     assert [bool(request.tool_names) for request in server.requests] == [True, False, False]
@@ -182,6 +182,16 @@ async def test_a_remote_server_is_reached_through_the_proxy(connect, server):
 async def test_a_loop_is_cut_short(connect, server):
     server.script(Answer("Well, " + "it is so very nice and " * 12, hang=True))
     assert "circles" in (await failure_of(await connect(server))).hint
+    await server.until(lambda: server.active == 0)
+
+
+async def test_on_text_can_stop_the_model(connect, server):
+    def enough(words):
+        raise ModelFailure(ModelFault.UNUSABLE, words)
+
+    server.script(Answer("One. Two.", hang=True))
+    with pytest.raises(ModelFailure, match="One"):
+        await (await connect(server)).respond(prompt(), TOOLS, enough)
     await server.until(lambda: server.active == 0)
 
 
