@@ -3,6 +3,7 @@
 import re
 
 from agent.language.lexicon import Lexicon
+from agent.language.patterns import Scan
 
 _OPERAND = r"(?:- |sqrt ?|\( ?)*(?:[\d.]+|pi)(?: ?[%)])*"
 _EXPRESSION = re.compile(rf"{_OPERAND}(?: (?:\*\*|[-+*/]|mod) {_OPERAND})*")
@@ -12,13 +13,13 @@ _DATE_OR_SCORE = re.compile(r"\d+(?:-\d+)+|\d+(?:/\d+)+")
 _TIGHT = re.compile(r"(?<=\() | (?=[%)])| (?=\*\*)|(?<=\*\*) |(?<=sqrt) (?=\()|(?<=^-) |(?<=[-+*/(] -) ")
 
 
-def read_arithmetic(text: str, lexicon: Lexicon) -> str | None:
+def read_arithmetic(scan: Scan, lexicon: Lexicon) -> str | None:
     """None unless the whole message is one calculation."""
-    spaced = " ".join(lexicon.scan(text).rewritten(lexicon.arithmetic) or ())
+    spaced = " ".join(scan.rewritten(lexicon.arithmetic) or ())
     is_sum = (
         _EXPRESSION.fullmatch(spaced)
         and spaced.count("(") == spaced.count(")")
         and not _ONE_NUMBER.fullmatch(spaced)
-        and not _DATE_OR_SCORE.fullmatch(text.strip(" ?？"))
+        and not _DATE_OR_SCORE.fullmatch(scan.text.strip(" ?？"))
     )
     return _TIGHT.sub("", spaced) if is_sum or _CONVERSION.fullmatch(spaced) else None

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from agent.folding import has_han
 from agent.language.clauses import Clause
-from agent.language.lexicon import Tag, load_lexicon
+from agent.language.lexicon import Tag
 from agent.language.place_names import PlaceName
 from agent.language.query import Focus, Intent, Query
-from agent.language.time_phrases import names_day, settle_time_words
-from agent.language.tokens import CITY, tokenise
+from agent.language.time_phrases import names_day, tokens_of_period
+from agent.language.tokens import CITY
 
 # What a ranking of places asks about any one of them.
 _UNRANKED = {
@@ -93,7 +93,7 @@ def _when(clause: Clause, before: str | None) -> str | None:
         return before
     if not clause.when or not before or any(said.has_day or said.has_amount for said in clause.mentions):
         return clause.when
-    earlier = settle_time_words(tokenise(before, load_lexicon()))
+    earlier = tokens_of_period(before)
     days = [
         token for token in earlier if names_day(token) or (token.when or {}).get("unit") in ("day", "week")
     ]

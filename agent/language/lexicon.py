@@ -86,6 +86,7 @@ class Sense:
     tags: frozenset[Tag] = frozenset()
     cue: tuple[Intent, Focus] | None = None
     when: Slots | None = None
+    zone: str | None = None
 
 
 @dataclass(frozen=True)
@@ -134,5 +135,7 @@ def _add_words(words: PatternTree[Sense], language: Mapping[str, Any]) -> None:
         for strength, tags in (("strong", frozenset({Tag.STRONG})), ("weak", frozenset[Tag]())):
             for focus, pattern in language[intent][strength].items():
                 words.add(pattern, Sense(tags, cue=(intent, Focus(focus))))
+    for zone, pattern in language["zones"].items():
+        words.add(pattern, Sense(zone=zone))
     for pattern, fields in language["when"].items():
         words.add(pattern, Sense(when=fields))

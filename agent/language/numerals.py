@@ -33,8 +33,11 @@ class NumberWords:
     def read(self, pieces: Sequence[Piece], start: int) -> list[Numeral]:
         """Every number that begins here: in 周五十点 it ends before the numerals do."""
         first = pieces[start].text
+        is_digits = "0" <= first[0] <= "9"
+        if not (is_digits or first in _HAN_DIGITS or first in self.cardinals or first in self.ordinals):
+            return []
         ahead = [piece.text for piece in pieces[start : start + _LONGEST_NUMERAL]]
-        if "0" <= first[0] <= "9":
+        if is_digits:
             return list(self._in_digits(ahead, start))
         if first in _HAN_DIGITS:
             return list(_in_han(ahead, start))

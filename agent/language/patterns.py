@@ -93,11 +93,16 @@ class Scan:
     """One text, ready to be matched at any of its pieces."""
 
     def __init__(self, text: str, numbers: NumberWords, lists: Mapping[str, PatternTree[Value]]) -> None:
+        self.text = text
         self.pieces: Sequence[Piece] = split_pieces(text)
         self.numerals: Sequence[list[Numeral]] = [
             numbers.read(self.pieces, index) for index in range(len(self.pieces))
         ]
         self._lists = lists
+        self._may_fill = [
+            bool(numerals) or any(piece.text in entries.words for entries in lists.values())
+            for piece, numerals in zip(self.pieces, self.numerals, strict=True)
+        ]
 
     def matches(self, tree: PatternTree[Meaning], start: int) -> Iterator[tuple[int, Meaning, Slots]]:
         """Each pattern that begins at `start`, with where it ends and what its slots hold."""
@@ -107,9 +112,7 @@ class Scan:
             return
         if branch := tree.words.get(self.pieces[start].text):
             yield from self.matches(branch, start + 1)
-        for slot, branch in tree.slots:
-            if not self._may_fill(slot, start):
-                continue
+        for slot, branch in tree.slots if self._may_fill[start] else ():
             for middle, value in self._fill(slot, start):
                 for end, meaning, slots in self.matches(branch, middle):
                     yield end, meaning, {slot.name: value, **slots}
@@ -126,13 +129,10 @@ class Scan:
             parts.append(template.format_map({name: _written(value) for name, value in slots.items()}))
         return [part for part in parts if part]
 
-    def _may_fill(self, slot: Slot, start: int) -> bool:
-        entries = self._lists.get(slot.source)
-        return self.pieces[start].text in entries.words if entries else bool(self.numerals[start])
-
     def _fill(self, slot: Slot, start: int) -> Iterator[tuple[int, Value]]:
-        if slot.source in self._lists:
-            yield from ((end, value) for end, value, _ in self.matches(self._lists[slot.source], start))
+        if entries := self._lists.get(slot.source):
+            if self.pieces[start].text in entries.words:
+                yield from ((end, value) for end, value, _ in self.matches(entries, start))
             return
         for value, end, is_ordinal in self.numerals[start]:
             if slot.source != "any" and is_ordinal != (slot.source == "ordinal"):

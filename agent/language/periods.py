@@ -6,10 +6,9 @@ from math import ceil
 
 from agent.errors import UnreadablePeriod
 from agent.language.calendar_days import add_months, days_of
-from agent.language.lexicon import Tag, load_lexicon
+from agent.language.lexicon import Tag
 from agent.language.pieces import LONGEST_TEXT
-from agent.language.time_phrases import Mention, read_mentions, settle_time_words
-from agent.language.tokens import tokenise
+from agent.language.time_phrases import Mention, read_mentions, tokens_of_period
 from agent.period import PART_HOURS, DayPart, Grain, Period
 
 _USUAL_HOURS = {"noon": 12, "afternoon": 15, "evening": 19, "night": 21}
@@ -50,7 +49,7 @@ def _mentions_in(when: str) -> list[Mention]:
     """Empty unless every word is understood."""
     if len(when) > LONGEST_TEXT:
         return []
-    tokens = settle_time_words(tokenise(when.replace("_", " "), load_lexicon()))
+    tokens = tokens_of_period(when.replace("_", " "))
     if any(
         token.when is None and token.has(Tag.UNKNOWN, Tag.NUMBER, Tag.VAGUE, Tag.UNDATED, Tag.VETO)
         for token in tokens

@@ -10,6 +10,7 @@ from agent.folding import fold, has_han
 from agent.language.lexicon import Tag
 from agent.language.tokens import CITY, GRAMMAR, Token, as_typed
 from agent.places.gazetteer import Gazetteer
+from agent.places.spelling import key_of
 
 _NEVER_IN_A_NAME = (*GRAMMAR, Tag.HERE, Tag.THERE, Tag.FOLLOW, Tag.COURTESY, Tag.MARK, Tag.STOP, Tag.PAUSE)
 _AFTER_SUBJECT = (Tag.HERE, Tag.THERE, Tag.AND, Tag.THAN, Tag.ASK, Tag.PAUSE)
@@ -35,6 +36,15 @@ class PlaceFinder:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._gazetteer = gazetteer
         self.look_up = lru_cache(maxsize=512)(self._look_up)
+        self.look_up_whole = lru_cache(maxsize=512)(self._look_up_whole)
+
+    def _look_up_whole(self, name: str) -> tuple[Tag, int] | None:
+        """Quick enough for every span of a message: it tries no qualifier but a last word."""
+        name = _tidy(name)
+        head, _, last = name.rpartition(" ")
+        is_qualified = bool(head) and len(last) > 2 and self._gazetteer.is_qualifier(last)
+        is_name = is_qualified or self._gazetteer.named(key_of(name)) or is_zone_name(name)
+        return self.look_up(name) if is_name else None
 
     def _look_up(self, name: str) -> tuple[Tag, int] | None:
         name = _tidy(name)
@@ -142,7 +152,7 @@ class PlaceFinder:
 
     def _place(self, row: "_Row", first: int, last: int) -> PlaceName:
         run, opener = row.tokens[first : last + 1], row.opener(first)
-        typed = _tidy(as_typed(row.text, run))
+        typed = _tidy(as_typed(row.text, run) if first < last else run[0].typed)
         is_compound = len(run) > 1 and (run[-1].has(Tag.LANDMARK) or run[0].population >= CITY)
         is_region = self._gazetteer.is_qualifier(typed)
         population = (len(run) == 1 and run[0].population) or self.population(typed)

@@ -9,6 +9,7 @@ from agent.language.claims import claim_in, sentences_of
 from agent.language.clauses import Clause, split_clauses, whole_clause
 from agent.language.follow_ups import completed, continued
 from agent.language.lexicon import Tag, load_lexicon
+from agent.language.patterns import Scan
 from agent.language.pieces import LONGEST_TEXT
 from agent.language.place_names import PlaceFinder
 from agent.language.query import Intent, Query
@@ -94,18 +95,22 @@ class Reader:
         return claim_in([self._tokens(sentence) for sentence in sentences_of(words)])
 
     def _tokens(self, text: str) -> list[Token]:
-        return settle_time_words(tokenise(text, self._lexicon, self._finder.look_up))
+        return self._tokens_of(self._lexicon.scan(text))
+
+    def _tokens_of(self, scan: Scan) -> list[Token]:
+        return settle_time_words(tokenise(scan, self._lexicon, self._finder.look_up_whole))
 
     def _read(
         self, text: str, previous: Query | None, awaiting_place: bool, loosely: bool
     ) -> tuple[Query, ...]:
         if len(text) > LONGEST_TEXT:
             return ()
-        if expression := read_arithmetic(text, self._lexicon):
+        scan = self._lexicon.scan(text)
+        if expression := read_arithmetic(scan, self._lexicon):
             return (Query(Intent.CALC, expression=expression),)
         if previous and previous.intent is Intent.CALC:
             previous = None
-        tokens = self._tokens(text)
+        tokens = self._tokens_of(scan)
         may_be_place = awaiting_place and not short_answer(text, self._lexicon)
         if may_be_place and (places := places_in_answer(text, tokens, self._finder)):
             return (replace(previous or Query(Intent.WEATHER), places=places),)

@@ -16,7 +16,8 @@ def language_of(text: str) -> Literal["en", "zh"] | None:
     latin = sum(is_word for is_word, _ in groupby(folded, lambda letter: "a" <= letter <= "z"))
     if not (han and latin):
         return "zh" if han else "en" if latin else None
-    tokens = tokenise(text[:LONGEST_TEXT], load_lexicon())
+    lexicon = load_lexicon()
+    tokens = tokenise(lexicon.scan(text[:LONGEST_TEXT]), lexicon)
     # A lone character, such as the 上 of 上海, is as likely a piece of a name.
     words = [
         token

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from agent.language.lexicon import Tag
+from agent.language.lexicon import Tag, load_lexicon
 from agent.language.patterns import Slots
-from agent.language.tokens import Token, as_typed
+from agent.language.tokens import Token, as_typed, tokenise
 
 _DAY_FIELDS = frozenset({"days", "weekday", "weeks", "day", "month", "months", "span", "feast"})
 _TIME_FIELDS = frozenset({"hour", "part"})
@@ -87,6 +87,12 @@ def settle_time_words(tokens: Sequence[Token]) -> list[Token]:
         ):
             settled[index] = replace(token, when=None)
     return settled
+
+
+def tokens_of_period(text: str) -> list[Token]:
+    """For words that are known to name no place."""
+    lexicon = load_lexicon()
+    return settle_time_words(tokenise(lexicon.scan(text), lexicon))
 
 
 def _is_modifier(token: Token) -> bool:

@@ -32,7 +32,7 @@ _NAMES = frozenset({Tag.PLACE, Tag.ZONE, Tag.UNKNOWN})
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Token:
-    typed: str
+    typed: str  # but a zone said in words is written as its name
     start: int
     end: int
     tags: frozenset[Tag] = frozenset()
@@ -61,17 +61,19 @@ class Token:
 _Candidate = tuple[int, float, Token]  # where it ends, and what it costs
 
 
-def tokenise(text: str, lexicon: Lexicon, look_up: NameLookup | None = None) -> list[Token]:
-    scan = lexicon.scan(text)
+def tokenise(scan: Scan, lexicon: Lexicon, look_up: NameLookup | None = None) -> list[Token]:
     count = len(scan.pieces)
-    words = [list(_words(text, scan, start, lexicon)) for start in range(count)]
-    names = _names(text, scan, _name_spans(text, scan, words), look_up) if look_up else {}
+    words = [list(_words(scan, start, lexicon)) for start in range(count)]
+    names = defaultdict(list)
+    if look_up:
+        for start, name in (*_references(scan), *_names(scan, _name_spans(scan, words), look_up)):
+            names[start].append(name)
     best: dict[int, tuple[float, int, Token]] = {}  # by end: the cost so far, the last token and its start
     for start in range(count):
         so_far = best[start][0] if start else 0.0
-        candidates = [*words[start], *_numbers_and_strays(text, scan, start)]
-        if look_up:
-            candidates += [*_references(text, scan, start), *names.get(start, ())]
+        candidates = [*words[start], *_numbers(scan, start), *names[start]]
+        if all(end > start + 1 for end, _, _ in words[start]):
+            candidates.append(_stray(scan, start))
         for end, cost, token in candidates:
             if end not in best or so_far + cost < best[end][0]:
                 best[end] = (so_far + cost, start, token)
@@ -91,15 +93,15 @@ def as_typed(text: str, tokens: Sequence[Token]) -> str:
     return text[tokens[0].start : tokens[-1].end]
 
 
-def _token(text: str, scan: Scan, start: int, end: int, *tags: Tag) -> Token:
+def _token(scan: Scan, start: int, end: int, *tags: Tag) -> Token:
     first, last = scan.pieces[start].start, scan.pieces[end - 1].end
-    return Token(text[first:last], first, last, frozenset(tags))
+    return Token(scan.text[first:last], first, last, frozenset(tags))
 
 
-def _words(text: str, scan: Scan, start: int, lexicon: Lexicon) -> Iterator[_Candidate]:
+def _words(scan: Scan, start: int, lexicon: Lexicon) -> Iterator[_Candidate]:
     by_end: dict[int, Token] = {}
     for end, sense, slots in scan.matches(lexicon.words, start):
-        by_end[end] = _with_sense(by_end.get(end) or _token(text, scan, start, end), sense, slots)
+        by_end[end] = _with_sense(by_end.get(end) or _token(scan, start, end), sense, slots)
     for end, token in by_end.items():
         if token.tags == {Tag.COMMON} and not token.cue and token.when is None:
             token = replace(token, tags=token.tags | {Tag.UNKNOWN})
@@ -107,6 +109,8 @@ def _words(text: str, scan: Scan, start: int, lexicon: Lexicon) -> Iterator[_Can
 
 
 def _with_sense(token: Token, sense: Sense, slots: Slots) -> Token:
+    if sense.zone:
+        return replace(token, typed=sense.zone.format_map(slots), tags=frozenset({Tag.ZONE}), population=CITY)
     when = token.when
     if when is None and sense.when is not None:
         when = {**slots, **sense.when}
@@ -115,22 +119,17 @@ def _with_sense(token: Token, sense: Sense, slots: Slots) -> Token:
     return Token(token.typed, token.start, token.end, token.tags | sense.tags, token.cue or sense.cue, when)
 
 
-def _numbers_and_strays(text: str, scan: Scan, start: int) -> Iterator[_Candidate]:
+def _numbers(scan: Scan, start: int) -> Iterator[_Candidate]:
     for value, end, _ in scan.numerals[start]:
-        yield end, 1.9, replace(_token(text, scan, start, end, Tag.NUMBER), number=value)
-    if scan.pieces[start].text.isalnum():
-        yield start + 1, 3.0, _token(text, scan, start, start + 1, Tag.UNKNOWN)
-    else:
-        yield start + 1, 1.1, _token(text, scan, start, start + 1, Tag.MARK)
+        yield end, 1.9, replace(_token(scan, start, end, Tag.NUMBER), number=value)
 
 
-def _references(text: str, scan: Scan, start: int) -> Iterator[_Candidate]:
-    if match := _REFERENCE.match(text, scan.pieces[start].start):
-        end = sum(piece.start < match.end() for piece in scan.pieces)
-        yield end, 0.5, replace(_token(text, scan, start, end, Tag.PLACE), population=CITY)
+def _stray(scan: Scan, start: int) -> _Candidate:
+    cost, tag = (3.0, Tag.UNKNOWN) if scan.pieces[start].text.isalnum() else (1.1, Tag.MARK)
+    return start + 1, cost, _token(scan, start, start + 1, tag)
 
 
-def _name_spans(text: str, scan: Scan, words: Sequence[Sequence[_Candidate]]) -> Iterator[tuple[int, int]]:
+def _name_spans(scan: Scan, words: Sequence[Sequence[_Candidate]]) -> Iterator[tuple[int, int]]:
     """The spans worth looking up. The gazetteer knows no grammar: to it "Portland or" is in Oregon."""
     pieces = scan.pieces
     spans = [(start, end, token) for start, row in enumerate(words) for end, _, token in row]
@@ -138,13 +137,13 @@ def _name_spans(text: str, scan: Scan, words: Sequence[Sequence[_Candidate]]) ->
     covered = {index for start, end in exact for index in range(start, end)}
     barriers = {start: end for start, end, token in reversed(spans) if _is_in_no_name(token)}
     inner = {index for start, end in barriers.items() for index in range(start + 1, end)}
-    grammar = {start for start, end, token in spans if end == start + 1 and _is_grammar(token, text)}
+    grammar = {start for start, end, token in spans if end == start + 1 and _is_grammar(token, scan.text)}
     for start, first in enumerate(pieces):
         if not first.text.isalpha() or start in grammar:
             continue
-        # A Chinese name is short if everyday words spell it (上, 海) or it begins inside one.
-        is_spelt = first.is_han and (start in inner or covered.issuperset(range(start, start + 3)))
-        limit = min(start + (2 if is_spelt else _LONGEST_NAME[first.is_han]), len(pieces))
+        # A Chinese name is short if everyday words spell it (加, 拿, 大) or it begins inside one.
+        is_spelt = first.is_han and (start in inner or covered.issuperset(range(start, start + 4)))
+        limit = min(start + (3 if is_spelt else _LONGEST_NAME[first.is_han]), len(pieces))
         for index in range(start, limit):
             limit = min(limit, barriers.get(index, limit + 1) - 1)
             if index >= limit or pieces[index].is_han != first.is_han:
@@ -160,16 +159,21 @@ def _is_grammar(token: Token, text: str) -> bool:
 
 
 def _names(
-    text: str, scan: Scan, spans: Iterable[tuple[int, int]], look_up: NameLookup
-) -> dict[int, list[_Candidate]]:
-    names = defaultdict(list)
+    scan: Scan, spans: Iterable[tuple[int, int]], look_up: NameLookup
+) -> Iterator[tuple[int, _Candidate]]:
     for start, end in spans:
-        if found := look_up(text[scan.pieces[start].start : scan.pieces[end - 1].end]):
-            token = replace(_token(text, scan, start, end, found[0]), population=found[1])
+        if found := look_up(scan.text[scan.pieces[start].start : scan.pieces[end - 1].end]):
+            token = replace(_token(scan, start, end, found[0]), population=found[1])
             # A village loses to two everyday words that spell its name.
             is_likely = token.population >= CITY or (end > start + 1 and token.typed.istitle())
-            names[start].append((end, 1.2 if is_likely else 2.1, token))
-    return names
+            yield start, (end, 1.2 if is_likely else 2.1, token)
+
+
+def _references(scan: Scan) -> Iterator[tuple[int, _Candidate]]:
+    for match in _REFERENCE.finditer(scan.text):
+        start, end = (sum(piece.start < edge for piece in scan.pieces) for edge in match.span())
+        if start < end and scan.pieces[start].start == match.start():
+            yield start, (end, 0.5, replace(_token(scan, start, end, Tag.PLACE), population=CITY))
 
 
 def _is_in_no_name(token: Token) -> bool:

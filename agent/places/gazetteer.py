@@ -8,9 +8,6 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from agent.folding import has_han
 from agent.places.coordinates import Position
 from agent.places.place import Name, Place, distinct
@@ -194,6 +191,10 @@ class Gazetteer:
         return heaviest_first([*towns, *within])
 
     def _similar(self, key: str) -> list[Candidate]:
+        # Few messages need a correction, and the library weighs megabytes.
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
         chinese = has_han(key)
         if len(key) < (2 if chinese else 4):
             return []
