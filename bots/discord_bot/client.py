@@ -89,10 +89,10 @@ class Client(discord.Client):
         assert self.application_id is not None
         invite = discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
         log.info("Discord: signed in as %s. Invite it to a server: %s", self.user, invite)
-        current = fingerprint(self.application_id, self._desk.menu())
+        commands = slash_commands(self._desk.menu())
+        current = fingerprint(self.application_id, commands)
         if current == self._stored.commands:
             return
-        commands = await asyncio.to_thread(slash_commands, self._desk.menu())
         try:
             await self.http.bulk_upsert_global_commands(self.application_id, commands)
         except discord.DiscordException as error:

@@ -2,12 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from typing import Any
 
 import discord
-from opencc import OpenCC
 
 from agent.chat import MAX_MESSAGE_LENGTH, MenuEntry, MenuOption, Translations
 
@@ -16,24 +14,14 @@ SERVERS_AND_ALL_DIRECT_MESSAGES = [0, 1, 2]
 DESCRIPTION_LENGTH = 100
 
 
+def fingerprint(application_id: int, commands: list[Any]) -> str:
+    return hashlib.sha256(json.dumps([application_id, commands]).encode()).hexdigest()
+
+
 def slash_commands(menu: Sequence[MenuEntry]) -> list[Any]:
-    return _commands(menu, _taiwanese().convert)
-
-
-def fingerprint(application_id: int, menu: Sequence[MenuEntry]) -> str:
-    """Changes whenever the commands do. It spares an ordinary start the loading of OpenCC's tables."""
-    return hashlib.sha256(json.dumps([application_id, _commands(menu, str)]).encode()).hexdigest()
-
-
-@cache
-def _taiwanese() -> OpenCC:
-    return OpenCC("s2twp")
-
-
-def _commands(menu: Sequence[MenuEntry], traditional: Callable[[str], str]) -> list[Any]:
     def in_chinese(text: Translations) -> dict[str, str]:
-        simplified = text.get("zh", text["en"])[:DESCRIPTION_LENGTH]
-        return {"zh-CN": simplified, "zh-TW": traditional(simplified)[:DESCRIPTION_LENGTH]}
+        # Simplified for both, like the replies. OpenCC's tables for the other direction take 45 MB.
+        return dict.fromkeys(("zh-CN", "zh-TW"), text.get("zh", text["en"])[:DESCRIPTION_LENGTH])
 
     def described(item: MenuEntry | MenuOption) -> dict[str, Any]:
         return {

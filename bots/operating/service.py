@@ -40,17 +40,21 @@ async def _serve(settings: Settings, clock: Clock, environ: Mapping[str, str]) -
     _cancel_on_signal(notify)
     # These take seconds to load, and a stop meanwhile should be as clean as any other.
     from bots.app import open_service
-    from bots.operating.monitoring import Monitor
 
-    monitor = Monitor()
+    monitor = None
+    if settings.metrics_address:
+        from bots.operating.monitoring import Monitor
+
+        monitor = Monitor()
 
     def on_turn(turn: "TurnRecord") -> None:
         log_turn(turn, with_text=settings.log_text)
-        monitor.count(turn)
+        if monitor:
+            monitor.count(turn)
 
     async with AsyncExitStack() as stack:
         service = await stack.enter_async_context(open_service(settings, clock, on_turn))
-        if settings.metrics_address:
+        if monitor and settings.metrics_address:
             await stack.enter_async_context(monitor.serving(service, *settings.metrics_address))
         if interval := watchdog_interval(environ):
             stack.callback(asyncio.create_task(feed_watchdog(lambda: service.alive, notify, interval)).cancel)

@@ -124,8 +124,8 @@ async def test_commands_are_localised_and_can_be_installed_by_a_person(club):
     [sync] = [request for request in club.env.http_requests if request.method == "PUT"]
     weather, _, alert = sync.json
 
-    assert weather["name_localizations"] == {"zh-CN": "天气", "zh-TW": "天氣"}
-    assert weather["options"][0]["description_localizations"] == {"zh-CN": "地点", "zh-TW": "地點"}
+    assert weather["name_localizations"] == {"zh-CN": "天气", "zh-TW": "天气"}
+    assert weather["options"][0]["description_localizations"] == {"zh-CN": "地点", "zh-TW": "地点"}
     assert (weather["integration_types"], weather["contexts"]) == ([0, 1], [0, 1, 2])
     assert [option["autocomplete"] for option in weather["options"]] == [True, False]
     assert [option["name"] for option in alert["options"]] == ["kind", "place"]
