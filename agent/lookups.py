@@ -1,16 +1,21 @@
 """Answers that belong to no conversation: completions of a place, and cards to share elsewhere."""
 
+import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.chat import Incoming, Reply, Suggestion
 from agent.commands.request import Services
+from agent.errors import AmbiguousPlace
 from agent.folding import fold
-from agent.language.query import Intent
+from agent.language.query import Intent, Query
 from agent.language.script import language_of
 from agent.places.gazetteer import Gazetteer
-from agent.tools import calls_for, run_call
+from agent.places.place import Place
+from agent.tools import Finding, calls_for, run_call
 from agent.turn.arguments import query_from
 from agent.turn.asker import Asker
+from agent.turn.choosing import asking_again
 from agent.turn.render import render
 
 MAX_SUGGESTIONS = 25
@@ -32,20 +37,37 @@ class Lookups:
             p for p in own if any(fold(name).startswith(fold(typed)) for name in (p.name.en, p.name.zh or ""))
         ]
         places = own + (self._gazetteer.complete(typed, MAX_SUGGESTIONS) if typed else [])
-        by_reference = {place.reference: place for place in places}
+        by_reference = {place.reference: place for place in places if not _repeats_its_city(place)}
         return [Suggestion(voice.choice(p), p.reference) for p in by_reference.values()][:MAX_SUGGESTIONS]
 
     async def share(self, asker: Asker) -> Reply:
         reader, text = self._services.reader, asker.incoming.text.strip()
+        if not text:
+            return Reply(asker.voice.say("Type a place, such as Paris"))
         queries = reader.read(text) or (query_from(reader, Intent.WEATHER, text, ""),)
         # The card goes to a chat of which nothing is known, so it never falls back on the home.
         anonymous = Asker(asker.incoming, asker.voice)
-        calls = [call for query in queries for call in calls_for(query)]
-        findings = [await run_call(call, anonymous, self._services.sources) for call in calls]
+        findings = await self._look_up(queries, anonymous)
+        for finding in findings:
+            # There is no asking back here, so each namesake gets a card to pick from.
+            if isinstance(tie := finding.problem, AmbiguousPlace) and finding.call.query:
+                retry = asking_again(finding.call.query)
+                each = [query for place in tie.choices for query in retry(tie.typed, place).queries]
+                findings = await self._look_up(each, anonymous)
+                break
         reply = (await render(findings, "", anonymous)).reply
         return replace(reply, note="" if reply.cards else reply.note, picture=None)
+
+    async def _look_up(self, queries: Sequence[Query], asker: Asker) -> list[Finding]:
+        calls = [call for query in queries for call in calls_for(query)]
+        return await asyncio.gather(*(run_call(call, asker, self._services.sources) for call in calls))
 
     def may_press_a_button(self, incoming: Incoming) -> bool:
         """Whether the text could be a typed answer to a choice or a proposal."""
         reader, text = self._services.reader, incoming.text or incoming.options.get("text", "")
         return reader.is_yes(text) or reader.ordinal(text) is not None or self._gazetteer.is_qualifier(text)
+
+
+def _repeats_its_city(place: Place) -> bool:
+    """The state of New York would only give the card of the city, which is offered too."""
+    return place.stands_for is not None and place.stands_for.en == place.name.en

@@ -68,7 +68,7 @@ class Service:
     dispatcher: Dispatcher
     scheduler: Scheduler
     channels: Sequence[Channel]
-    quota: Quota
+    notes: Notes | None
 
     @property
     def alive(self) -> bool:
@@ -82,6 +82,8 @@ class Service:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.dispatcher.run())
             tasks.create_task(self.scheduler.run())
+            if self.notes:
+                tasks.create_task(self.notes.search(""))  # reads the folder before anyone waits for that
 
 
 @asynccontextmanager
@@ -135,7 +137,7 @@ async def open_service(
                 await dispatcher.accept([Letter(message) for message in messages])
 
             scheduler = core.scheduler([channel.platform for channel in channels], post)
-            yield Service(dispatcher, scheduler, channels, core.quota)
+            yield Service(dispatcher, scheduler, channels, core.services.sources.notes)
 
 
 def _open_meteo(settings: Settings, clock: Clock, ledger: QuotaLedger) -> OpenMeteo:

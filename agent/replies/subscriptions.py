@@ -35,8 +35,8 @@ _CONDITIONS = {
 }
 _ANY_AMOUNT = {Hazard.RAIN: translatable("any rain"), Hazard.SNOW: translatable("any snow")}
 _WARNINGS = {
-    Hazard.RAIN: ("🌧", translatable("Rain is forecast {when}, about {figure} in all.")),
-    Hazard.SNOW: ("🌨", translatable("Snow is forecast {when}, about {figure} in all.")),
+    Hazard.RAIN: ("🌧", translatable("Rain is forecast {when}, totalling about {figure}.")),
+    Hazard.SNOW: ("🌨", translatable("Snow is forecast {when}, totalling about {figure}.")),
     Hazard.FROST: ("🥶", translatable("Frost is forecast {when}, down to {figure}.")),
     Hazard.HEAT: ("🌡", translatable("Heat is forecast {when}, up to {figure}.")),
     Hazard.WIND: ("💨", translatable("Strong wind is forecast {when}, with gusts up to {figure}.")),

@@ -1,7 +1,7 @@
 """How one reader is spoken to: their language, from the gettext catalogues, and their units."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
 from functools import cache
@@ -93,7 +93,7 @@ class Voice:
         return self.say("{place}, ", place="").join(dict.fromkeys(self.name(name) for name in parts if name))
 
     def choice(self, place: Place) -> str:
-        """A place among others. A country or state is listed as itself, with the city that stands for it."""
+        """A place among others. A country or state is listed as itself, not as its city."""
         if place.stands_for is None:
             return self.place(place)
-        return self.say("{area} ({city})", area=self.name(place.stands_for), city=self.place(place))
+        return self.place(replace(place, name=place.stands_for, region=None))

@@ -36,8 +36,10 @@ class Askers:
         own = self._preferences.of(person_of(incoming))
         group = self._preferences.of(group_of(chat)) if chat.is_group else Choices()
         evident = spoken_before if is_answer else _evident_language(incoming, spoken_before)
-        language = own.language or group.language or evident
-        voice = Voice(language or self._default.language, own.units or group.units or self._default.units)
+        # What is posted to a whole group follows the group's defaults before its maker's settings.
+        first, second = (group, own) if incoming.kind is Kind.SCHEDULED else (own, group)
+        language = first.language or second.language or evident or self._default.language
+        voice = Voice(language, first.units or second.units or self._default.units)
         home = own.home or group.home
         if own.home and chat.is_group and not self._preferences.home_is_shown(person_of(incoming), chat):
             home = _unnamed(own.home, voice)

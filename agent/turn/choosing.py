@@ -42,5 +42,5 @@ def asking_again(query: Query) -> Retry:
 
 def outcome_of(problem: Unanswerable) -> str:
     """As in "unknown_place"."""
-    name = type(problem).__name__
+    name = next(kind.__name__ for kind in type(problem).__mro__ if kind.__module__ == Unanswerable.__module__)
     return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in name).lstrip("_")

@@ -63,7 +63,9 @@ async def render(findings: Sequence[Finding], words: str, asker: Asker) -> Answe
             offers = offers or choices
     if words and passages:
         notes.append(voice.say("From: {files}", files=voice.listing(dict.fromkeys(p.file for p in passages))))
-    if any(facts.is_default_zone for facts in _facts(findings, TimeFacts)):
+    if any(
+        facts.is_default_zone and facts.focus is not Focus.DAYS_UNTIL for facts in _facts(findings, TimeFacts)
+    ):
         notes.append(voice.say("For your own time, set a home with /home."))
     problem = failed[0].problem if failed else None
     return Answer(

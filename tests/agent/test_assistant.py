@@ -140,7 +140,8 @@ async def test_an_outage_is_said_plainly_or_bridged_with_older_data(talk):
     talk.open_meteo.outage = True
 
     assert "2 hours old" in await talk.text("weather in Paris")
-    assert "unreachable" in await talk.text("weather in Toronto")
+    reply = await talk.say("weather in Toronto")
+    assert "unreachable" in reply.text and reply.outcome == "service_unreachable"
 
 
 async def test_a_storage_error_is_raised_and_the_next_turn_works(talk):
@@ -201,3 +202,9 @@ async def test_a_shared_card_has_no_buttons_leaves_no_history_and_never_shows_th
     assert "28°C" in card.text and not card.buttons
     assert not empty.cards
     assert b"Paris" not in talk.on_disk()
+
+
+async def test_namesakes_are_shared_as_a_card_each(talk):
+    cards = (await talk.assistant.share(talk.message("Springfield"))).cards
+
+    assert [card.title.split(", ")[1] for card in cards] == ["Illinois", "Massachusetts", "Missouri"]

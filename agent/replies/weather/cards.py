@@ -25,6 +25,7 @@ _ANSWERS: Mapping[Focus, Callable[[WeatherFacts, Voice], Answer]] = {
     Focus.STORM: overview.storm,
     Focus.FOG: overview.fog,
     Focus.SUN: overview.sun,
+    Focus.CLOUD: overview.cloud,
     Focus.WIND: overview.wind,
     Focus.HUMIDITY: overview.humidity,
     Focus.TEMPERATURE: overview.temperature,

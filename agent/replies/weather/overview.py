@@ -103,12 +103,32 @@ def humidity(facts: WeatherFacts, voice: Voice) -> Answer:
     return Answer(stated(voice, voice.say(verdict, when=time), readings.humidity(summary, voice)))
 
 
-def sun(facts: WeatherFacts, voice: Voice) -> Answer:
+def _daylight_ahead(facts: WeatherFacts) -> tuple[list[Hour], int]:
+    """The hours of daylight whose sky is known, and how many of them have some sun."""
     is_daylight = facts.forecast.is_daylight
     lit = [hour for hour in facts.ahead if hour.code is not None and is_daylight(hour.start + HOUR / 2)]
+    return lit, sum(hour.code in codes.SKY and hour.code != codes.OVERCAST for hour in lit)
+
+
+def cloud(facts: WeatherFacts, voice: Voice) -> Answer:
+    lit, sunny = _daylight_ahead(facts)
     if len(lit) < 2:
         return general(facts, voice)
-    sunny = sum(hour.code in codes.SKY and hour.code != codes.OVERCAST for hour in lit)
+    grey, time = len(lit) - sunny, when_late(facts, voice)
+    if not grey:
+        sky = readings.condition(summarise(lit).code, voice)
+        return Answer(stated(voice, voice.say("not overcast {when}", when=time), sky))
+    verdict = (
+        translatable("mostly overcast {when}") if grey > sunny else translatable("overcast at times {when}")
+    )
+    count = voice.say("no sun in {grey} of {total} daylight hours", grey=grey, total=len(lit))
+    return Answer(stated(voice, voice.say(verdict, when=time), count))
+
+
+def sun(facts: WeatherFacts, voice: Voice) -> Answer:
+    lit, sunny = _daylight_ahead(facts)
+    if len(lit) < 2:
+        return general(facts, voice)
     if 3 * sunny >= 2 * len(lit):
         verdict = translatable("plenty of sun {when}")
     elif 4 * sunny >= len(lit):

@@ -22,7 +22,7 @@ async def test_rain_is_announced_once_two_hours_ahead_as_a_forecast(bot):
     await bot.run_for(hours=9)
 
     assert bot.times(SHANGHAI) == ["14 12:00"]
-    assert bot.texts()[0].startswith("Rain is forecast from 14:00 until 17:00, about 6 mm in all.")
+    assert bot.texts()[0].startswith("Rain is forecast from 14:00 until 17:00, totalling about 6 mm.")
     assert "not an official warning" in bot.texts()[0]
 
 

@@ -62,6 +62,15 @@ async def test_in_a_group_it_goes_to_its_topic_and_anyone_can_follow_it_up(bot):
     assert "Shanghai, China · Thu 15 Jan" in await bot.ask("/ask and tomorrow?", -5, sender=8, topic=77)
 
 
+async def test_a_groups_briefing_is_in_the_groups_language(bot):
+    bot.telegram.admins.add((-5, ANN))
+    for command in ("/language en", "/language group zh", "/daily 10:30 Shanghai"):
+        await bot.ask(command, -5, sender=ANN)
+    await bot.run_for(minutes=30)
+
+    assert "上海" in bot.texts()[0]
+
+
 async def test_an_outage_is_admitted(bot):
     await bot.ask("/daily 10:30 Shanghai")
     bot.open_meteo.outage = True
