@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib import import_module
 
 
 @dataclass(frozen=True)
@@ -10,6 +11,11 @@ class Row:
     value: str
     target: str = ""
     met: bool | None = None  # None where there is no target
+
+
+def measure(name: str) -> list[Row]:
+    rows: list[Row] = import_module(f"benchmarks.{name}").measure()
+    return rows
 
 
 def print_table(rows: Iterable[Row]) -> None:
