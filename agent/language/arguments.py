@@ -44,7 +44,7 @@ def places_in_answer(text: str, tokens: Sequence[Token], finder: PlaceFinder) ->
         return (name,) if (finder.population(name) or 0) >= CITY and len(name) > 3 else ()
     is_name = all(token.is_name or token.has(Tag.JOINT, Tag.PAUSE, Tag.LANDMARK) for token in tokens)
     if is_name and any(token.is_name for token in tokens) and len(name.split()) <= _LONGEST_ANSWER:
-        return tuple(place.typed for place in finder.name(text, tokens))
+        return tuple(place.typed for place in finder.name(text, tokens, tokens))
     return (name,) if _is_town(name, tokens, finder) else ()
 
 
@@ -73,10 +73,11 @@ def _clause(text: str, tokens: Sequence[Token], finder: PlaceFinder) -> Clause:
             continue
         run = run[kept[0] : kept[-1] + 1]
         is_unknown = any(
-            token.is_name or token.has(Tag.NUMBER, Tag.VAGUE, Tag.UNDATED, Tag.VETO) for token in run
+            token.is_name or token.has(Tag.NUMBER, Tag.VAGUE, Tag.SOMEWHERE, Tag.UNDATED, Tag.VETO)
+            for token in run
         )
         if is_unknown or not outside.issuperset(run) or (finder.population(as_typed(text, run)) or 0) >= CITY:
             runs.append(run)
     inside = {token for run in runs for token in run}
-    places = [place for run in runs for place in finder.name(text, run)]
+    places = [place for run in runs for place in finder.name(text, tokens, run)]
     return Clause(text, tokens, places, [token for token in tokens if token not in inside])

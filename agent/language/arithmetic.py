@@ -16,6 +16,7 @@ _TIGHT = re.compile(r"(?<=\() | (?=[%)])| (?=\*\*)|(?<=\*\*) |(?<=sqrt) (?=\()|(
 def read_arithmetic(scan: Scan, lexicon: Lexicon) -> str | None:
     """None unless the whole message is one calculation."""
     spaced = " ".join(scan.rewritten(lexicon.arithmetic) or ())
+    spaced = spaced.removeprefix("+ ") if spaced.count("+") > 1 else spaced  # 加五加八
     is_sum = (
         _EXPRESSION.fullmatch(spaced)
         and spaced.count("(") == spaced.count(")")

@@ -95,6 +95,11 @@ class Clause:
         )
 
     @property
+    def is_somewhere_else(self) -> bool:
+        """About a place that is not named and not the person's own: "at the airport", "which cities"."""
+        return self.has(Tag.SOMEWHERE) and not self.places
+
+    @property
     def asks(self) -> bool:
         words = [token for token in self.tokens if token.is_vocabulary]
         is_inverted = bool(self.tokens) and self.tokens[0].has(Tag.COPULA) and not self.tokens[0].is_han
@@ -150,6 +155,8 @@ def _asks_anew(first: Clause, second: Clause) -> bool:
         return bool(first.places and first.when and second.places and second.when)
     if bool(first.cues(Intent.WEATHER)) != bool(second.cues(Intent.WEATHER)):
         return not first.has(Tag.WHEN, Tag.WHICH_DAY) or bool(first.cues(Intent.TIME))
+    if Focus.DIFFERENCE in second.focuses(Intent.TIME) and not first.asks:
+        return False  # 伦敦时间和纽约时间差几个小时
     if not first.cues(Intent.WEATHER) and any(mention.hour is not None for mention in first.mentions):
         return False  # "It is 3pm Paris time, what time is it in Lima?"
     return bool((first.places and second.places) or (first.times and second.times))

@@ -22,17 +22,27 @@ _UNRANKED = {
 def completed(query: Query, clause: Clause, previous: Query, is_same_message: bool) -> Query:
     """For a clause that is a question by itself, such as "will it be windy?"."""
     stays_on_weather = query.intent is previous.intent is Intent.WEATHER
-    continues = stays_on_weather or is_same_message or clause.has(Tag.THERE, Tag.FOLLOW)
-    if not query.places and not query.origin and not clause.has(Tag.HERE):
-        query = (
-            replace(query, places=previous.places) if continues or query.focus is Focus.DIFFERENCE else query
-        )
-    elif clause.has(Tag.THERE) and query.origin and not query.places:
+    is_linked = is_same_message or clause.has(Tag.THERE, Tag.FOLLOW)
+    if not query.places and _keeps_places(query, clause, previous, is_linked):
         query = replace(query, places=previous.places)
     if not stays_on_weather or query.standing or previous.standing or query.when != clause.when:
         return query
-    has_own_days = clause.has(Tag.WHICH_DAY) or query.focus is Focus.OUTLOOK
-    return query if has_own_days and not query.when else replace(query, when=_when(clause, previous.when))
+    if (clause.places and not is_linked) or clause.has(Tag.WHICH_DAY) or query.focus is Focus.OUTLOOK:
+        return query
+    if clause.has(Tag.WHEN):
+        # "When does it start?" keeps tomorrow, but an hour would answer the question for it.
+        earlier = None if clause.places else " ".join(_days_in(previous.when or ""))
+        return replace(query, when=_when(clause, earlier or None))
+    return replace(query, when=_when(clause, previous.when))
+
+
+def _keeps_places(query: Query, clause: Clause, previous: Query, is_linked: bool) -> bool:
+    if query.origin or clause.has(Tag.HERE):
+        return bool(query.origin) and clause.has(Tag.THERE)
+    if is_linked or query.focus is Focus.DIFFERENCE:
+        return True
+    compares_places = clause.has(Tag.COMPARE) and not clause.has(Tag.WHICH_DAY, Tag.THAN)
+    return query.intent is previous.intent is Intent.WEATHER and (len(previous.places) < 2 or compares_places)
 
 
 def continued(clause: Clause, previous: Query, awaiting_place: bool) -> Query | None:
@@ -41,6 +51,7 @@ def continued(clause: Clause, previous: Query, awaiting_place: bool) -> Query | 
     if (
         places is None
         or clause.strays
+        or clause.is_somewhere_else
         or clause.has(Tag.VETO, Tag.VAGUE, Tag.UNDATED, Tag.OUTING, Tag.NOTIFY, Tag.REMIND)
     ):
         return None
@@ -93,8 +104,12 @@ def _when(clause: Clause, before: str | None) -> str | None:
         return before
     if not clause.when or not before or any(said.has_day or said.has_amount for said in clause.mentions):
         return clause.when
-    earlier = tokens_of_period(before)
-    days = [
-        token for token in earlier if names_day(token) or (token.when or {}).get("unit") in ("day", "week")
+    return " ".join([*_days_in(before), clause.when])
+
+
+def _days_in(when: str) -> list[str]:
+    return [
+        token.typed
+        for token in tokens_of_period(when)
+        if names_day(token) or (token.when or {}).get("unit") in ("day", "week")
     ]
-    return " ".join([*(token.typed for token in days), clause.when])

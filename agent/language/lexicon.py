@@ -38,6 +38,7 @@ class Tag(StrEnum):
     ASIDE = auto()
     VAGUE = auto()
     UNDATED = auto()
+    SOMEWHERE = auto()
 
     AT = auto()
     FOR = auto()
@@ -92,6 +93,7 @@ class Sense:
 @dataclass(frozen=True)
 class Lexicon:
     numbers: NumberWords
+    name_characters: frozenset[str]
     lists: dict[str, PatternTree[Value]] = field(default_factory=lambda: defaultdict(PatternTree))
     words: PatternTree[Sense] = field(default_factory=PatternTree)
     arithmetic: PatternTree[str] = field(default_factory=PatternTree)
@@ -105,7 +107,8 @@ class Lexicon:
 def load_lexicon() -> Lexicon:
     paths = sorted((files(__package__) / "words").iterdir(), key=lambda path: path.name)
     languages = [tomllib.loads(path.read_text("utf-8")) for path in paths if path.name.endswith(".toml")]
-    lexicon = Lexicon(_number_words([language["numbers"] for language in languages]))
+    characters = frozenset("".join(language.get("name_characters", "") for language in languages))
+    lexicon = Lexicon(_number_words([language["numbers"] for language in languages]), characters)
     for language in languages:
         _add_words(lexicon.words, language)
         for name, entries in language["lists"].items():

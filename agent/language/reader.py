@@ -32,7 +32,7 @@ MOST_PLACES = 5
 class Reader:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._lexicon = load_lexicon()
-        self._finder = PlaceFinder(gazetteer)
+        self._finder = PlaceFinder(gazetteer, self._lexicon.name_characters)
 
     def read(
         self, text: str, previous: Query | None = None, awaiting_place: bool = False
@@ -134,6 +134,8 @@ def _query(clause: Clause, previous: Query | None, loosely: bool) -> Query | Non
     if _is_vetoed(clause, loosely) or len(clause.places) > MOST_PLACES:
         return None
     if clause.may_hide_place_or_day and not (loosely and is_about_weather(clause)):
+        return None
+    if clause.is_somewhere_else or (not loosely and any(place.is_doubtful for place in clause.places)):
         return None
     if is_standing(clause):
         query = None if clause.has(Tag.UNDATED) else standing_query(clause)

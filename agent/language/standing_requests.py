@@ -27,7 +27,7 @@ def is_standing(clause: Clause) -> bool:
 
 
 def standing_query(clause: Clause) -> Query | None:
-    """None where a proposal would leave out something that was asked for, such as a threshold."""
+    """None where a proposal would leave out something that was asked for, such as a threshold or hours."""
     is_about_weather = bool(clause.cues(Intent.WEATHER))
     if clause.stray_words > is_about_weather or clause.has(Tag.FIGURE):
         return None
@@ -37,6 +37,8 @@ def standing_query(clause: Clause) -> Query | None:
         return _briefing(clause) if is_about_weather and not names_day else None
     if clause.has(Tag.REMIND) and not clause.has(Tag.WHENEVER, Tag.CHANGE) and clause.has(Tag.NEED, Tag.FOR):
         return None  # an ordinary reminder
+    if clause.has(Tag.WEEKDAYS) or any(said.has_time or said.has_amount for said in clause.mentions):
+        return None  # a watch is on a whole day, and an alert on every hour
     if names_day and (kind or clause.has(Tag.CHANGE)):
         return Query(Intent.WEATHER, when=clause.when, standing=Standing.WATCH)
     return Query(Intent.WEATHER, focus=kind, standing=Standing.ALERT) if kind else None

@@ -111,7 +111,9 @@ def _number_as_time(tokens: Sequence[Token], index: int) -> Slots | None:
             if "hour" in far.when and number <= 24:
                 return {"hour": int(number)}
         beside = far if near and near.has(Tag.BRIDGE) else near
-        if beside and "part" in (beside.when or ()) and number <= 12 and not tokens[index].is_han:
+        follows_edge = step < 0 and near is not None and _is_modifier(near)  # "until 6"
+        is_hour = follows_edge or (beside is not None and "part" in (beside.when or ()))
+        if is_hour and number <= 12 and not tokens[index].is_han:
             return {"hour": int(number)}
     return None
 

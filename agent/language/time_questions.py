@@ -35,14 +35,15 @@ def time_query(clause: Clause, loosely: bool, has_context: bool) -> Query | None
         return Query(Intent.TIME, places, clause.when, focus) if places else None
     if focus is Focus.DAYS_UNTIL:
         when = clause.typed_time([word for word in clause.times if not _is_only(word, "edge", "days", "now")])
-        return Query(Intent.TIME, places, when, focus) if when else None
+        is_timer = any(mention.amount_seconds for mention in clause.mentions)
+        return Query(Intent.TIME, places, when, focus) if when and not is_timer else None
     if focus in (Focus.DATE, Focus.WEEKDAY):
         return Query(Intent.TIME, places, _day_asked(clause), focus)
     if _clock(clause):
         return conversion(clause) if places or (has_context and clause.has(Tag.THERE)) else None
     if focus is Focus.DIFFERENCE:
         return Query(Intent.TIME, places, clause.when, focus) if places or has_context else None
-    if any(map(_is_an_events_time, clause.mentions)):
+    if any(map(_is_an_events_time, clause.mentions)) or _is_a_journeys_time(clause):
         return None
     return Query(
         Intent.TIME, places, clause.when if any(said.has_amount for said in clause.mentions) else None
@@ -54,6 +55,13 @@ def _is_an_events_time(mention: Mention) -> bool:
     if mention.has_amount:
         return mention.reach not in ("later", "ago")
     return mention.part is not None or (mention.has_day and mention.days != 0)
+
+
+def _is_a_journeys_time(clause: Clause) -> bool:
+    """As in 到巴黎的时间."""
+    destinations = {word.end for word in clause.words if word.has(Tag.TO) and word.is_han}
+    is_clock = clause.has(Tag.STRONG) or clause.times or any(token.has(Tag.ZONE) for token in clause.tokens)
+    return not is_clock and any(place.start in destinations for place in clause.places)
 
 
 def conversion(clause: Clause) -> Query:

@@ -58,7 +58,7 @@ class Token:
         return not self.is_name and not self.has(Tag.NUMBER) and any(map(str.isalpha, self.typed))
 
 
-_Candidate = tuple[int, float, Token]  # where it ends, and what it costs
+_Candidate = tuple[int, int, Token]  # where it ends, and what it costs: 10 for an everyday word
 
 
 def tokenise(scan: Scan, lexicon: Lexicon, look_up: NameLookup | None = None) -> list[Token]:
@@ -68,9 +68,9 @@ def tokenise(scan: Scan, lexicon: Lexicon, look_up: NameLookup | None = None) ->
     if look_up:
         for start, name in (*_references(scan), *_names(scan, _name_spans(scan, words), look_up)):
             names[start].append(name)
-    best: dict[int, tuple[float, int, Token]] = {}  # by end: the cost so far, the last token and its start
+    best: dict[int, tuple[int, int, Token]] = {}  # by end: the cost so far, the last token and its start
     for start in range(count):
-        so_far = best[start][0] if start else 0.0
+        so_far = best[start][0] if start else 0
         candidates = [*words[start], *_numbers(scan, start), *names[start]]
         if all(end > start + 1 for end, _, _ in words[start]):
             candidates.append(_stray(scan, start))
@@ -105,7 +105,13 @@ def _words(scan: Scan, start: int, lexicon: Lexicon) -> Iterator[_Candidate]:
     for end, token in by_end.items():
         if token.tags == {Tag.COMMON} and not token.cue and token.when is None:
             token = replace(token, tags=token.tags | {Tag.UNKNOWN})
-        yield end, 0.8 if token.has(Tag.STRONG) else 0.9 if token.when or token.has(Tag.VETO) else 1.0, token
+        yield end, _cost(token), token
+
+
+def _cost(word: Token) -> int:
+    if word.tags == {Tag.LANDMARK}:
+        return 15  # the 江 of 江阴 is seldom a word by itself
+    return 8 if word.has(Tag.STRONG) else 9 if word.when or word.has(Tag.VETO) else 10
 
 
 def _with_sense(token: Token, sense: Sense, slots: Slots) -> Token:
@@ -121,11 +127,11 @@ def _with_sense(token: Token, sense: Sense, slots: Slots) -> Token:
 
 def _numbers(scan: Scan, start: int) -> Iterator[_Candidate]:
     for value, end, _ in scan.numerals[start]:
-        yield end, 1.9, replace(_token(scan, start, end, Tag.NUMBER), number=value)
+        yield end, 19, replace(_token(scan, start, end, Tag.NUMBER), number=value)
 
 
 def _stray(scan: Scan, start: int) -> _Candidate:
-    cost, tag = (3.0, Tag.UNKNOWN) if scan.pieces[start].text.isalnum() else (1.1, Tag.MARK)
+    cost, tag = (30, Tag.UNKNOWN) if scan.pieces[start].text.isalnum() else (11, Tag.MARK)
     return start + 1, cost, _token(scan, start, start + 1, tag)
 
 
@@ -154,8 +160,13 @@ def _name_spans(scan: Scan, words: Sequence[Sequence[_Candidate]]) -> Iterator[t
 
 
 def _is_grammar(token: Token, text: str) -> bool:
-    is_code = len(token.typed) > 1 and token.typed.isupper() and not text.isupper()
-    return token.has(*GRAMMAR) and token.typed[0].isalpha() and not token.is_han and not is_code
+    """False of a small word that has a capital, as in "Round Rock" and "Portland OR"."""
+    if token.is_han or not token.has(*GRAMMAR) or not token.typed[0].isalpha():
+        return False
+    has_capital = len(token.typed) > 1 and (
+        token.typed.isupper() or (token.start > 0 and token.typed.istitle())
+    )
+    return not has_capital or text.isupper() or (text.istitle() and not token.typed.isupper())
 
 
 def _names(
@@ -166,20 +177,20 @@ def _names(
             token = replace(_token(scan, start, end, found[0]), population=found[1])
             # A village loses to two everyday words that spell its name.
             is_likely = token.population >= CITY or (end > start + 1 and token.typed.istitle())
-            yield start, (end, 1.2 if is_likely else 2.1, token)
+            yield start, (end, 12 if is_likely else 19 if token.population >= CITY / 4 else 21, token)
 
 
 def _references(scan: Scan) -> Iterator[tuple[int, _Candidate]]:
     for match in _REFERENCE.finditer(scan.text):
         start, end = (sum(piece.start < edge for piece in scan.pieces) for edge in match.span())
         if start < end and scan.pieces[start].start == match.start():
-            yield start, (end, 0.5, replace(_token(scan, start, end, Tag.PLACE), population=CITY))
+            yield start, (end, 5, replace(_token(scan, start, end, Tag.PLACE), population=CITY))
 
 
 def _is_in_no_name(token: Token) -> bool:
     """Ending a look-up at such words is what keeps a message quick."""
     if len(token.typed) == 1 and token.is_han:
-        return token.has(Tag.WHETHER) or (token.has(Tag.BRIDGE) and token.has(Tag.AT))
+        return token.has(Tag.WHETHER, Tag.COPULA, Tag.PERSON) or (token.has(Tag.BRIDGE) and token.has(Tag.AT))
     is_day = token.when is not None and ("days" in token.when or "now" in token.when)
     is_function = token.has(Tag.PERSON, Tag.TELL, Tag.IS_IT, Tag.HERE, Tag.PAUSE, Tag.TOPIC, Tag.AMBIENT)
-    return is_day or is_function or (token.is_han and token.has(Tag.STRONG, Tag.NEED, *GRAMMAR))
+    return is_day or is_function or (token.is_han and token.has(Tag.STRONG, Tag.VETO, *GRAMMAR))

@@ -140,7 +140,9 @@ def _is_keyword_request(clause: Clause, is_strong: bool, is_located: bool, is_ad
     if clause.has(Tag.TOPIC):
         return bool(clause.places) or all(cue.has(Tag.TOPIC, Tag.STRONG) for cue in cues)
     is_placed = clause.when is not None or any(place.is_introduced for place in clause.places)
-    return is_located or ((is_strong or is_advice) and is_placed)
+    names_gear = not _GEAR.isdisjoint(clause.focuses(Intent.WEATHER))
+    is_terse = names_gear and all(word.cue or word.when for word in clause.words)
+    return is_located or ((is_strong or is_advice or is_terse) and is_placed)
 
 
 def weather_query(clause: Clause) -> Query:

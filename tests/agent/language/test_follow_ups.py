@@ -40,6 +40,38 @@ def test_talk_after_an_answer_is_no_follow_up(reader, text):
     assert reader.read_loosely(text, RAIN_IN_OSLO) == ()
 
 
+@pytest.mark.parametrize(
+    ("text", "before", "when"),
+    [
+        ("air quality in Delhi", "this week", None),
+        ("上海和北京哪个冷", "this week", None),
+        ("when will it stop raining in Springfield, IL", "in 3 hours", None),
+        ("when will it stop raining", "in 3 hours", None),
+        ("when will it start raining", "Sunday morning", "Sunday"),
+        ("and is it raining in Delhi?", "this week", "this week"),
+        ("and Toronto?", "in 3 hours", "in 3 hours"),
+        ("will it be windy?", "in 3 hours", "in 3 hours"),
+    ],
+)
+def test_a_period_is_kept_only_by_a_question_that_leans_on_the_last(reader, text, before, when):
+    assert [query.when for query in reader.read(text, weather("Oslo", when=before))] == [when]
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("and tomorrow?", ("Oslo", "Lima")),
+        ("which is warmer tomorrow?", ("Oslo", "Lima")),
+        ("is it raining there?", ("Oslo", "Lima")),
+        ("do I need an umbrella tomorrow?", ()),
+        ("warmest day this week", ()),
+    ],
+)
+def test_several_places_are_kept_only_by_a_fragment_or_a_comparison(reader, text, places):
+    previous = weather("Oslo", "Lima", focus=Focus.COLDEST)
+    assert [query.places for query in reader.read(text, previous)] == [places]
+
+
 def test_a_conversion_keeps_both_clocks(reader):
     previous = time("Shanghai", when="3pm", origin="Toronto")
     assert reader.read("and 5pm?", previous) == (time("Shanghai", when="5pm", origin="Toronto"),)

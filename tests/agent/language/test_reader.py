@@ -25,6 +25,7 @@ from tests.clock import START
         ("Oslo and Lima", weather("Oslo", "Lima")),
         ("xyzzy plugh", weather("xyzzy plugh")),
         ("3pm Toronto in Shanghai", time("Shanghai", when="3pm", origin="Toronto")),
+        ("3pm Toronto Shanghai", time("Shanghai", when="3pm", origin="Toronto")),
         ("", weather()),
     ],
 )

@@ -42,7 +42,12 @@ def test_a_question_for_now_is_not_a_subscription(reader, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["warn me when it gets above 30 degrees", "cancel my daily forecast", "不要再每天给我发天气了"]
+    "text",
+    [
+        *("warn me when it gets above 30 degrees", "气温低于5度提醒我", "alert me if wind is over 40"),
+        *("warn me if it rains between 7 and 9am", "早上下雨就提醒我", "warn me if it rains on weekdays"),
+        *("warn me 2 hours before it rains", "cancel my daily forecast", "不要再每天给我发天气了"),
+    ],
 )
 def test_nothing_is_proposed_that_was_not_asked_for(reader, text):
     assert reader.read(text) == ()

@@ -11,6 +11,10 @@ from tests.agent.language.queries import time
         ("got the time?", time()),
         ("Lima time", time("Lima")),
         ("time in UTC+8", time("UTC+8")),
+        ("time in GMT plus five", time("UTC+5")),
+        ("格林尼治时间减三小时现在几点", time("UTC-3")),
+        ("3pm Toronto Shanghai", time("Shanghai", when="3pm", origin="Toronto")),
+        ("time difference between central and eastern", time("central", "eastern", focus=Focus.DIFFERENCE)),
         ("雪梨現在幾點鐘", time("雪梨")),
         ("两小时后是几点", time(when="两小时后")),
         ("后天礼拜几", time(when="后天", focus=Focus.WEEKDAY)),
@@ -47,7 +51,7 @@ def test_a_question_gives_its_clocks_and_focus(reader, text, query):
             "long time no see",
         ),
         *("do you have time", "what is the time complexity", "what day is my birthday", "what's a good date"),
-        *("明天几点", "你几点下班", "时间过得真快", "火车几点"),
+        *("明天几点", "你几点下班", "时间过得真快", "火车几点", "从北京到上海的时间", "倒计时五分钟"),
     ],
 )
 def test_the_time_of_an_event_is_not_the_clock(reader, text):

@@ -22,6 +22,8 @@ from tests.agent.language.queries import weather
         ("do I need a coat tonight", weather(when="tonight", focus=Focus.COAT)),
         ("下周三要穿外套吗", weather(when="下周三", focus=Focus.COAT)),
         ("周末伦敦阴天吗", weather("伦敦", when="周末", focus=Focus.CLOUD)),
+        ("weather for my area at three am", weather(when="three am")),
+        ("will it stay dry until 6", weather(when="until 6", focus=Focus.RAIN)),
         ("picnic tomorrow?", weather(when="tomorrow")),
         ("Lisbon", weather("Lisbon")),
         ("多伦多明天呢", weather("多伦多", when="明天")),
@@ -83,6 +85,15 @@ def test_both_languages_reach_each_focus(reader, focus, english, chinese):
         ("nice weather tomorrow?", []),
         ("is it raining in Windy Little Nowhere", ["Windy Little Nowhere"]),
         ("weather at -33.87, 151.21", ["-33.87, 151.21"]),
+        ("weather at the airport in Denver", ["Denver"]),
+        ("Google, is it raining?", []),
+        ("我能指望明天是晴天吗", []),
+        ("加拿大冷吗", ["加拿大"]),
+        ("今天江阴冷吗", ["江阴"]),
+        ("今天黑龙江冷吗", ["黑龙江"]),
+        ("今天大同会下雨吗", ["大同"]),
+        ("weather in Round Rock", ["Round Rock"]),
+        ("奥姆斯韦克会更凉爽吗", ["奥姆斯韦克"]),
         ("昆明天气", ["昆明"]),
         ("九寨沟明天下雨吗", ["九寨沟"]),
         ("犹他州冷吗", ["犹他州"]),
@@ -112,6 +123,8 @@ def test_places_are_whole_and_as_typed(reader, text, places):
             "are you cold",
         ),
         *("今天天气真好", "台风是怎么形成的", "你冷吗", "雨伞多少钱", "北京有什么好玩的", "提醒我带伞"),
+        *("is it raining at the airport", "山上冷吗", "which cities are raining now", "今年有几个台风"),
+        *("风速调大", "降低温度", "what does overcast mean"),
         *("今天有风险吗", "is it warm in here", "I like it when it rains", "Oslo to Rome at 5pm"),
     ],
 )
@@ -124,6 +137,7 @@ def test_other_talk_is_left_alone_even_by_the_loose_reading(reader, text):
     [
         "will it rain at the start of term",
         "how's the weather in my hometown",
+        "tell Sam it will rain tomorrow",
         "weather in Oslo, Rome, Lima, Cairo, Delhi and Tokyo",
         "flying from Oslo to Rome, what's the weather?",
         "weather in Oslo " + "and so on " * 50,
@@ -131,6 +145,12 @@ def test_other_talk_is_left_alone_even_by_the_loose_reading(reader, text):
 )
 def test_a_place_or_day_is_never_dropped_silently(reader, text):
     assert reader.read(text) == ()
+
+
+@pytest.mark.parametrize(("text", "word"), [("淘宝天气", "淘宝"), ("will it rain at the quarry", "quarry")])
+def test_only_the_loose_reading_takes_any_unknown_word_for_a_place(reader, text, word):
+    assert reader.read(text) == ()
+    assert [query.places for query in reader.read_loosely(text)] == [(word,)]
 
 
 def test_the_loose_reading_passes_over_more_unknown_words(reader):
