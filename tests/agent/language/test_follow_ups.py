@@ -11,6 +11,8 @@ RAIN_IN_OSLO = weather("#3143244", when="Sunday morning", focus=Focus.RAIN)
     [
         ("and tomorrow?", weather("#3143244", when="tomorrow", focus=Focus.RAIN)),
         ("in the evening?", weather("#3143244", when="Sunday evening", focus=Focus.RAIN)),
+        ("what about 3/15?", weather("#3143244", when="3/15", focus=Focus.RAIN)),
+        ("3/15呢", weather("#3143244", when="3/15", focus=Focus.RAIN)),
         ("现在呢", weather("#3143244", focus=Focus.RAIN)),
         ("那北京呢", weather("北京", when="Sunday morning", focus=Focus.RAIN)),
         ("what about here?", weather(when="Sunday morning", focus=Focus.RAIN)),
