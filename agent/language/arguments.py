@@ -49,8 +49,10 @@ def places_in_answer(text: str, tokens: Sequence[Token], finder: PlaceFinder) ->
 
 
 def _is_town(name: str, tokens: Sequence[Token], finder: PlaceFinder) -> bool:
-    """True of Nice and Mobile, but the towns called Sunrise and Rain lose to the words."""
+    """True of Nice and "Sunrise, Florida", but alone the towns called Sunrise and Rain lose to the words."""
     population = finder.population(name.strip())
+    if population is not None and any(token.has(Tag.PAUSE) for token in tokens[1:-1]):
+        return True
     if population is None or any(token.when or token.has(Tag.TOPIC, Tag.HERE, Tag.AND) for token in tokens):
         return False
     return population >= CITY or not any(token.cue for token in tokens)

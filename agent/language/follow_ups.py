@@ -7,7 +7,7 @@ from agent.language.clauses import Clause
 from agent.language.lexicon import Tag
 from agent.language.place_names import PlaceName
 from agent.language.query import Focus, Intent, Query
-from agent.language.time_phrases import names_day, tokens_of_period
+from agent.language.time_phrases import names_day, read_mentions, tokens_of_period, typed_time
 from agent.language.tokens import CITY
 
 # What a ranking of places asks about any one of them.
@@ -61,7 +61,10 @@ def continued(clause: Clause, previous: Query, awaiting_place: bool) -> Query | 
     if not _restates(clause):
         return None
     is_narrowed = len(places) == 1 and len(previous.places) > 1
-    when = _when(clause, None if previous.standing else previous.when)
+    before = None if previous.standing else previous.when
+    when = _when(clause, before)
+    if when and before and _names_one_day(clause):
+        when = " ".join(filter(None, (when, _hours_in(before))))
     return replace(
         previous,
         places=places if places or clause.has(Tag.HERE) else previous.places,
@@ -105,6 +108,29 @@ def _when(clause: Clause, before: str | None) -> str | None:
     if not clause.when or not before or any(said.has_day or said.has_amount for said in clause.mentions):
         return clause.when
     return " ".join([*_days_in(before), clause.when])
+
+
+def _names_one_day(clause: Clause) -> bool:
+    """And no time of day, which "and Sunday?" therefore keeps."""
+    if len(clause.mentions) != 1:
+        return False
+    said = clause.mentions[0]
+    is_day = said.days is not None or bool(said.weekday or said.day or said.feast)
+    return is_day and not (said.has_time or said.has_amount or said.edge)
+
+
+def _hours_in(when: str) -> str | None:
+    tokens = tokens_of_period(when)
+    mentions = read_mentions(tokens)
+    if any(said.has_amount for said in mentions) or sum(said.has_day for said in mentions) > 1:
+        return None
+    rest = [replace(token, when=None) if names_day(token) else token for token in tokens]
+    hours = typed_time(when, rest) if any(said.has_time for said in read_mentions(rest)) else None
+    # 今晚 holds its part in the day's word. After "tonight" with no hour, "tomorrow" is the whole day.
+    part = next((said.part for said in read_mentions(list(filter(names_day, tokens))) if said.part), None)
+    if part is None or any(said.part for said in read_mentions(rest)):
+        return hours
+    return f"{part} {hours}" if hours else None if part == "night" else part
 
 
 def _days_in(when: str) -> list[str]:
