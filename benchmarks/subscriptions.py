@@ -50,7 +50,7 @@ def subscribe_everyone(path):
 
 async def simulate_a_day(folder):
     subscribe_everyone(folder / "state" / "store.db")
-    async with Simulation(folder, FakeClock(START)) as bot:
+    async with Simulation(folder, FakeClock(START), QINGYU_PACING="true") as bot:
         bot.open_meteo.weather = sample_weather
         await bot.ask("weather in Shanghai")
         before = psutil.Process().memory_info().rss
