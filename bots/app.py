@@ -94,7 +94,7 @@ async def open_core(settings: Settings, clock: Clock) -> AsyncIterator[Core]:
         chats = stack.enter_context(closing(history.History(settings.state_dir / "history.db")))
         gazetteer = stack.enter_context(closing(Gazetteer()))
         notes = stack.enter_context(closing(Notes(settings.notes_dir))) if settings.notes_dir else None
-        open_meteo = stack.enter_context(closing(_open_meteo(settings, clock, QuotaLedger(store))))
+        open_meteo = stack.enter_context(closing(open_meteo_client(settings, clock, QuotaLedger(store))))
         # A model that hangs has to run into its own time-out, which spares later turns the wait.
         patience = min(settings.model.timeout, 0.95 * MODEL_SHARE * settings.turn_timeout)
         model = Model(replace(settings.model, timeout=patience), clock)
@@ -140,7 +140,7 @@ async def open_service(
             yield Service(dispatcher, scheduler, channels, core.services.sources.notes)
 
 
-def _open_meteo(settings: Settings, clock: Clock, ledger: QuotaLedger) -> OpenMeteo:
+def open_meteo_client(settings: Settings, clock: Clock, ledger: QuotaLedger | None = None) -> OpenMeteo:
     return OpenMeteo(
         clock,
         weather_url=settings.weather_url,

@@ -20,7 +20,7 @@ from agent.model.providers import ADVISED_OLLAMA, OLDEST_OLLAMA, Api, ModelSetti
 from agent.period import Clock
 from agent.places.place import Name, Place
 from agent.store.database import NewerData
-from agent.weather.open_meteo import OpenMeteo
+from bots.app import open_meteo_client
 from bots.channel import TokenRejected
 from bots.logs import redact
 from bots.operating.accounts import Account, accounts_of
@@ -167,14 +167,7 @@ async def _answers_with_tools(settings: ModelSettings) -> bool:
 
 
 async def _open_meteo(settings: Settings, clock: Clock) -> Findings:
-    client = OpenMeteo(
-        clock,
-        weather_url=settings.weather_url,
-        geocoding_url=settings.geocoding_url,
-        api_key=settings.weather_api_key,
-        proxy=settings.proxy,
-        timeout=settings.weather_timeout,
-    )
+    client = open_meteo_client(settings, clock)
     with closing(client):
         services = (("forecast", "WEATHER"), ("air quality", "WEATHER"), ("place search", "GEOCODING"))
         results = await asyncio.gather(
