@@ -18,6 +18,7 @@ _MEMORY = TypeAdapter(Memory)
 _PLATFORMS = TypeAdapter(list[str])
 
 _IS_BRIEFING = "json_extract(rule, '$.kind') = 'briefing'"
+_IS_AIR = "(json_extract(rule, '$.hazard') IS 'air')"
 _IN_CHAT = "platform = :platform AND chat_id = :chat"
 _ON_PLATFORMS = "+platform IN (SELECT value FROM json_each(:platforms))"
 
@@ -56,17 +57,17 @@ class Subscriptions:
             limit=limit,
         )
 
-    def fetches_needed(self, platforms: Collection[str], until: datetime) -> tuple[int, int]:
-        """Requests for one round of checks, and for the briefings that fall due before `until`."""
-        checks, briefings = self._db.execute(
+    def fetches_needed(self, platforms: Collection[str], until: datetime) -> tuple[int, int, int]:
+        """Forecasts and air readings for a round of checks, and forecasts for briefings before `until`."""
+        forecasts, airs, briefings = self._db.execute(
             f"""SELECT
-                count(DISTINCT place || (json_extract(rule, '$.hazard') IS 'air'))
-                    FILTER (WHERE NOT {_IS_BRIEFING}),
+                count(DISTINCT place) FILTER (WHERE NOT {_IS_BRIEFING} AND NOT {_IS_AIR}),
+                count(DISTINCT place) FILTER (WHERE {_IS_AIR}),
                 count(DISTINCT place || due) FILTER (WHERE {_IS_BRIEFING} AND due < :until)
             FROM subscriptions WHERE {_ON_PLATFORMS}""",
             {"platforms": _listed(platforms), "until": until.timestamp()},
         ).fetchone()
-        return checks, briefings
+        return forecasts, airs, briefings
 
     def advance(self, subscriptions: Iterable[Subscription]) -> None:
         """Save when each is next due, and its memory."""

@@ -29,6 +29,7 @@ from agent.subscriptions.rules import (
 )
 from agent.subscriptions.watching import changes, outlook_of
 from agent.weather.forecast import DAY, midnight
+from agent.weather.open_meteo import BACKGROUND_AIR_LASTS
 from agent.weather.quota import Quota
 from agent.weather.service import Weather
 
@@ -37,6 +38,7 @@ log = logging.getLogger(__name__)
 OCCASION = TypeAdapter(Occasion)
 CHECK_SECONDS = 1800
 RETRY = timedelta(minutes=5)
+_ROUNDS_AIR_LASTS = BACKGROUND_AIR_LASTS // timedelta(seconds=CHECK_SECONDS)
 _BATCH = 100  # subscriptions between commits
 
 Post = Callable[[Sequence[Incoming]], Awaitable[None]]
@@ -142,17 +144,22 @@ class Scheduler:
     def _next_check(self, now: datetime) -> datetime:
         """The next half hour, or later where that pace would use up the background share of the quota."""
         reset = midnight(now.astimezone(UTC).date() + DAY, UTC)
-        per_round, for_briefings = self._subscriptions.fetches_needed(self._platforms, reset)
+        forecasts, airs, for_briefings = self._subscriptions.fetches_needed(self._platforms, reset)
         this_round = int(now.timestamp() // CHECK_SECONDS)
         rounds_left = int(reset.timestamp() // CHECK_SECONDS) - this_round
-        affordable = max(1, (self._quota.background_left - for_briefings) // max(1, per_round))
-        apart = max(1, math.ceil(rounds_left / affordable))
+        budget = self._quota.background_left - for_briefings
+
+        def cost(apart: int) -> int:
+            air_rounds = math.ceil(rounds_left / max(apart, _ROUNDS_AIR_LASTS))
+            return forecasts * math.ceil(rounds_left / apart) + airs * air_rounds
+
+        apart = next((apart for apart in range(1, rounds_left) if cost(apart) <= budget), rounds_left)
         if apart > self._rounds_apart:
             log.warning(
                 "Alerts need %d Open-Meteo requests a round, more than their share of the quota allows. "
                 "Checking every %d minutes instead of 30. A paid key or your own server, with a higher "
                 "QINGYU_WEATHER_QUOTA, lifts this.",
-                per_round,
+                forecasts + airs,
                 apart * CHECK_SECONDS // 60,
             )
         self._rounds_apart = apart

@@ -103,6 +103,16 @@ async def test_checks_slow_down_and_say_so_before_they_pass_their_share(bot, cap
     assert "Checking every 90 minutes" in caplog.text
 
 
+async def test_air_alerts_cost_so_little_that_they_slow_nothing(bot, caplog):
+    await bot.restart(QINGYU_WEATHER_QUOTA="100")
+    for place in ("Shanghai", "Paris", "Toronto", "Sydney NSW"):
+        await bot.ask(f"/alert air {place}")
+    await bot.run_for(hours=21.5)
+
+    assert 0 < bot.open_meteo.spent <= 70
+    assert "Checking every" not in caplog.text
+
+
 async def test_a_watched_day_gives_one_message_for_each_material_change_and_then_ends(bot):
     await bot.ask("/watch Friday Shanghai")
     await bot.tick()
