@@ -136,6 +136,7 @@ class Steps:
             context=answer.context,
             awaiting_place=answer.awaiting_place,
             offers=answer.offers,
+            unfinished=answer.unfinished,
         )
         if work.understood.settles:
             transcript = transcript.settled(work.understood.settles)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from agent.folding import fold
+from agent.language.query import Query
 from agent.language.reader import Reader
 from agent.replies.voice import Voice
 from agent.store.preferences import Preferences
@@ -41,6 +42,10 @@ class Request:
     @property
     def voice(self) -> Voice:
         return self.asker.voice
+
+    @property
+    def query(self) -> Query:
+        return self.services.reader.read_arguments(self.text)
 
     def take(self, *meanings: str) -> tuple[str | None, Self]:
         """The first argument that has one of these meanings in words.toml, and the request without it."""

@@ -24,8 +24,8 @@ class _Scope:
 
     @classmethod
     def of(cls, request: Request) -> "_Scope":
-        word, rest = request.take("group", "me")
-        return cls(rest, word == "group")
+        word, rest = request.take("group")
+        return cls(rest, word is not None)
 
     @property
     def owner(self) -> str:
@@ -99,7 +99,9 @@ async def home(request: Request) -> Plan:
         return aside(voice.say("The home is removed."))
     if word == "share" or not scope.request.text:
         return _show_home(scope, share=word == "share")
-    place = await request.services.sources.places.resolve(scope.request.text)
+    query = scope.request.query
+    named = query.places[0] if len(query.places) == 1 and not query.when else scope.request.text
+    place = await request.services.sources.places.resolve(named)
     scope.save(replace(scope.choices, home=place))
     _let_group_see(scope)
     incoming = request.asker.incoming
@@ -120,7 +122,8 @@ async def home(request: Request) -> Plan:
 def _show_home(scope: _Scope, share: bool) -> Answer:
     voice, place = scope.request.voice, scope.choices.home
     if place is None:
-        return aside(voice.say("No home is saved yet. Set one like this: /home Toronto"))
+        answer = aside(voice.say("No home is saved yet. Send me a town, or set one like this: /home Toronto"))
+        return replace(answer, unfinished=scope.offer("", "home", ""))
     if share:
         _let_group_see(scope)
     elif scope.request.asker.hides_home and not scope.is_group:

@@ -3,15 +3,15 @@
 from zoneinfo import ZoneInfo
 
 from agent.commands.request import Request
-from agent.commands.schedules import read_alert, read_briefing
+from agent.commands.schedules import HAZARD_OF, read_alert, read_briefing
 from agent.errors import OutOfRange, PlaceNeeded
 from agent.language.periods import resolve_period, time_of_day
-from agent.language.query import Focus, Query, Standing
+from agent.language.query import Query, Standing
 from agent.period import Grain
 from agent.places.place import Place
 from agent.replies.subscriptions import describe, describe_next, describe_timing
 from agent.replies.voice import translatable
-from agent.subscriptions.rules import MAX_IN_A_CHAT, Alert, Briefing, Hazard, Rule, Watch
+from agent.subscriptions.rules import MAX_IN_A_CHAT, Alert, Briefing, Rule, Watch
 from agent.tools import local_now, place_or_home
 from agent.turn.plan import Answer, Offer, Plan, Role, aside, refusal
 from agent.weather.forecast import DAY
@@ -25,14 +25,6 @@ _EXAMPLES = {
     ),
     "watch": translatable("I need one day to watch, as in: /watch Sunday Toronto"),
 }
-_HAZARD_OF = {
-    Focus.SNOW: Hazard.SNOW,
-    Focus.FROST: Hazard.FROST,
-    Focus.HOT: Hazard.HEAT,
-    Focus.WIND: Hazard.WIND,
-    Focus.AIR: Hazard.AIR,
-    Focus.RAIN: Hazard.RAIN,
-}
 _BUTTONS_IN_A_ROW = 4
 
 
@@ -45,10 +37,9 @@ async def alert(request: Request) -> Plan:
 
 
 async def watch(request: Request) -> Plan:
-    query = request.services.reader.read_arguments(request.text)
-    place = " ".join(query.places)
-    rule = await _watch_rule(request, place, query.when)
-    return await _subscribe(request, "watch", (rule, place) if rule else None)
+    query = request.query
+    rule = await _watch_rule(request, "".join(query.places[:1]), query.when)
+    return await _subscribe(request, "watch", (rule, query.places) if rule else None)
 
 
 async def propose(request: Request, query: Query) -> Plan:
@@ -56,7 +47,7 @@ async def propose(request: Request, query: Query) -> Plan:
     voice, named = request.voice, " ".join(query.places[:1])
     rule: Rule | None
     if query.standing is Standing.ALERT:
-        hazard = _HAZARD_OF.get(query.focus)
+        hazard = HAZARD_OF.get(query.focus)
         command, rule, arguments = "alert", Alert(hazard) if hazard else None, str(hazard)
     elif query.standing is Standing.WATCH:
         rule = await _watch_rule(request, named, query.when)
@@ -107,7 +98,7 @@ async def subscriptions(request: Request) -> Plan:
     return aside("\n\n".join(lines), rows)
 
 
-async def _subscribe(request: Request, command: str, read: tuple[Rule, str] | None) -> Plan:
+async def _subscribe(request: Request, command: str, read: tuple[Rule, tuple[str, ...]] | None) -> Plan:
     voice, incoming, services = request.voice, request.asker.incoming, request.services
     if not request.asker.runs_chat:
         return _admins_only(request)
@@ -115,8 +106,10 @@ async def _subscribe(request: Request, command: str, read: tuple[Rule, str] | No
         return refusal(voice.say("I can't post here on my own. Ask me in a direct message."))
     if read is None:
         return refusal(voice.say(_EXAMPLES[command]))
-    rule, named = read
-    place, now = await _place(request, named), services.sources.clock()
+    rule, places = read
+    if len(places) > 1:
+        return refusal(voice.say("A subscription has one place. Send the command once for each."))
+    place, now = await _place(request, "".join(places)), services.sources.clock()
     existing = services.subscriptions.in_chat(incoming.chat)
     wanted = (incoming.chat.topic, place.reference, rule)
     is_new = all((s.chat.topic, s.place.reference, s.rule) != wanted for s in existing)

@@ -8,7 +8,7 @@ from functools import cache
 from agent.chat import MenuEntry, MenuOption, Translations
 from agent.commands import erasing, questions, settings, subscribing
 from agent.commands.request import Request, Services
-from agent.errors import PlaceNeeded, Unanswerable
+from agent.errors import AmbiguousPlace, PlaceNeeded, Unanswerable, UnknownPlace
 from agent.folding import fold
 from agent.language.query import Focus, Intent, Query
 from agent.places.place import Place
@@ -26,6 +26,7 @@ class Option:
     description: str
     required: bool = False
     choices: tuple[str, ...] = ()
+    unsaid: str = ""  # the choice that is the same as leaving the option out
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,9 @@ async def _help(request: Request) -> Plan:
 
 _PLACE = Option("place", translatable("A town or city; your home if left out"))
 _WHEN = Option("when", translatable("Such as tonight, Saturday or 3pm"))
-_SCOPE = Option("for", translatable("Yourself, or the whole group (admins)"), choices=("me", "group"))
+_SCOPE = Option(
+    "for", translatable("Yourself, or the whole group (admins)"), choices=("me", "group"), unsaid="me"
+)
 _DAYS = Option("days", translatable("Every day, or Monday to Friday"), choices=("everyday", "weekdays"))
 
 _COMMANDS = (
@@ -233,7 +236,12 @@ class Commands:
         voice, command = asker.voice, _by_name().get(fold(name))
         if command is None:
             return refusal(voice.say("There is no /{name} command. /help lists them.", name=quoted(name)))
-        arguments = " ".join(unicodedata.normalize("NFKC", " ".join((text, *options.values()))).split())
+        unsaid = {option.name: option.unsaid for option in command.options}
+        said = (value for option, value in options.items() if value != unsaid.get(option))
+        arguments = " ".join(unicodedata.normalize("NFKC", " ".join((text, *said))).split())
+
+        def leaving_out(typed: str) -> Offer:
+            return Offer("", command=name, arguments=arguments.replace(typed, "", 1))
 
         def retry(typed: str, place: Place) -> Offer:
             meant = arguments.replace(typed, place.reference, 1)
@@ -242,10 +250,13 @@ class Commands:
         try:
             return await command.run(Request(arguments, options, asker, self._services))
         except PlaceNeeded as problem:
-            note = voice.say("I need a place for that: add one to the command, or set /home first.")
-            return aside(note, outcome=outcome_of(problem))
+            note = voice.say("I need a place for that. Send me its name, or set /home first.")
+            return replace(aside(note, outcome=outcome_of(problem)), unfinished=leaving_out(""))
         except Unanswerable as problem:
-            return aside(*explain(problem, voice, retry), outcome_of(problem))
+            answer = aside(*explain(problem, voice, retry), outcome_of(problem))
+            if isinstance(problem, UnknownPlace | AmbiguousPlace) and problem.typed in arguments:
+                return replace(answer, unfinished=leaving_out(problem.typed))
+            return answer
 
     async def propose(self, query: Query, asker: Asker) -> Plan:
         try:

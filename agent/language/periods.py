@@ -38,6 +38,27 @@ def time_of_day(text: str) -> time:
     return clock_time(mentions[0])
 
 
+def hours_of_day(text: str) -> tuple[int, int]:
+    """From and until, the same on every day and widened to whole hours. Raises UnreadablePeriod."""
+    mentions = _mentions_in(text)
+    if any(mention.has_day or mention.has_amount for mention in mentions):
+        raise UnreadablePeriod(text)
+    match mentions:
+        case [Mention(hour=None, edge=None, part=str(part))]:
+            start, end = PART_HOURS[DayPart(part)]
+        case [Mention(hour=int(opening)), Mention(hour=int(closing))]:
+            first, last = _completed(*mentions)
+            if not (last.clock or last.part) and closing > opening:
+                last = replace(last, clock=first.clock, part=first.part)
+            start, end = clock_time(first).hour, clock_time(last).hour + bool(last.minute)
+        case _:
+            raise UnreadablePeriod(text)
+    end = end % 24 or 24
+    if start == end:
+        raise UnreadablePeriod(text)
+    return start, end
+
+
 def clock_time(mention: Mention) -> time:
     if mention.hour is None:
         return time(_USUAL_HOURS.get(mention.part or "", _BREAKFAST))

@@ -50,6 +50,13 @@ class Reader:
             return Query(Intent.WEATHER, (text,))
         return argument_query(text, self._tokens(text), self._finder)
 
+    def place_alone(self, text: str) -> str | None:
+        """The place, if an answer to "Where?" names one and says nothing else."""
+        if len(text) > LONGEST_TEXT or short_answer(text, self._lexicon):
+            return None
+        places = places_in_answer(text, self._tokens(text), self._finder)
+        return places[0] if len(places) == 1 else None
+
     def is_yes(self, text: str) -> bool:
         return short_answer(text, self._lexicon) == "yes"
 

@@ -54,6 +54,7 @@ class Answer:
     offers: Offers = ()
     context: Query | None = None  # what a follow-up builds on
     awaiting_place: bool = False
+    unfinished: Offer | None = None  # a command that lacks only its place
     aside: bool = False  # about the bot itself, so the model has no use for it
     clears: bool = False  # start the chat's history afresh
 

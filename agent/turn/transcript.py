@@ -36,6 +36,7 @@ class Turn:
     context: Query | None = None
     awaiting_place: bool = False
     offers: Offers = ()
+    unfinished: Offer | None = None
 
     @property
     def buttons(self) -> tuple[tuple[Button, ...], ...]:

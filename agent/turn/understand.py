@@ -42,7 +42,9 @@ class Understanding:
         text = " ".join((incoming.text, *incoming.options.values())).strip()
         is_free_text = bool(text) and (incoming.kind is Kind.TEXT or incoming.command == "ask")
         last = transcript.last_of(incoming.person)
-        pressed = self._typed_press(text, last) if is_free_text and last else None
+        pressed = None
+        if is_free_text and last:
+            pressed = self._typed_press(text, last) or self._missing_place(text, last)
         if incoming.kind is Kind.BUTTON:
             pressed = transcript.pressed(text)
         if pressed:
@@ -77,6 +79,9 @@ class Understanding:
                 return Understood(asker, aside(hint))
 
     async def _free_text(self, asker: Asker, text: str, transcript: Transcript, last: Turn | None) -> Plan:
+        if last and _choices(last) and not self._lapsed(last) and self.reader.is_no(text):
+            again = aside(asker.voice.say("Which place do you mean, then? Add its region or country."))
+            return replace(again, awaiting_place=last.awaiting_place, unfinished=last.unfinished)
         asked = transcript.last_question_of(asker.incoming.person)
         previous = asked.context if asked else None
         awaiting_place = bool(last and last.awaiting_place and not self._lapsed(last))
@@ -97,7 +102,7 @@ class Understanding:
         offers = [offer for row in last.offers for offer in row if offer.role is not Role.NONE]
         if not offers:
             return None
-        choices = [offer for offer in offers if offer.role is Role.CHOICE]
+        choices = _choices(last)
         if number := self.reader.ordinal(text):
             matches = choices[number - 1 : number]
         elif self.reader.is_yes(text):
@@ -108,6 +113,13 @@ class Understanding:
             typed = fold(text).strip(" .!。")
             matches = [offer for offer in choices if typed in map(str.strip, fold(offer.label).split(","))]
         return (last, matches[0]) if len(matches) == 1 else None
+
+    def _missing_place(self, text: str, last: Turn) -> Pressed | None:
+        """A place's name, and nothing else, completes the command that asked for one."""
+        command = last.unfinished
+        if command is None or self._lapsed(last) or not (place := self.reader.place_alone(text)):
+            return None
+        return last, replace(command, label=text, arguments=f"{command.arguments} {place}")
 
     async def _press(self, asker: Asker, pressed: Pressed) -> Understood:
         turn, offer = pressed
@@ -126,6 +138,10 @@ class Understanding:
 
     def _lapsed(self, turn: Turn) -> bool:
         return self.clock() - turn.at > CONVERSATION_PAUSE
+
+
+def _choices(turn: Turn) -> list[Offer]:
+    return [offer for row in turn.offers for offer in row if offer.role is Role.CHOICE]
 
 
 def _expired(asker: Asker) -> Understood:

@@ -86,3 +86,17 @@ async def test_a_home_among_namesakes_is_chosen_and_can_be_removed(talk):
     await talk.say("/home off")
 
     assert "No home" in await talk.text("/home")
+
+
+async def test_a_home_is_read_as_people_write_it(talk):
+    assert "Portland, Maine" in await talk.text("/home Portland ME")
+    assert "Portland, Maine" in await talk.text("/home", options={"place": "Portland ME", "for": "me"})
+    assert "Oslo, Norway" in await talk.text("/home in Oslo")
+
+
+async def test_a_home_can_follow_in_the_next_message(talk):
+    await talk.say("/home")
+    assert "Did you mean" in await talk.text("Tornto")
+    assert "Which place do you mean, then?" in await talk.text("no")
+
+    assert "Your home is now Oslo" in await talk.text("Oslo")

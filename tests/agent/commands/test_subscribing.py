@@ -17,6 +17,21 @@ NONE_YET = "No subscriptions"
         ("/daily 2:30 London Ontario", "London, Ontario, Canada, every day at 02:30"),
         ("/daily 7pm", "every day at 19:00"),
         ("/daily 早上七點半 臺北 工作日", "工作日 07:30"),
+        ("/daily 7 Oslo", "Oslo, Norway, every day at 07:00"),
+        ("/daily 7.45", "every day at 07:45"),
+        ("/daily 0730 48.86, 2.35", "every day at 07:30"),
+        ("/alert rain in Oslo", "Oslo, Norway: any rain"),
+        ("/alert rain 1 in Oslo", "Oslo, Norway: rain of 1 mm"),
+        ("/alert rain 0.5 in", "rain of 13 mm"),
+        ("/alert heat for London, Ontario above 30", "London, Ontario, Canada: heat of 30°C"),
+        ("/alert wind 10 m/s", "gusts of 36 km/h"),
+        ("/alert snow 20mm", "snow of 2 cm"),
+        ("/alert 上海下雨", "上海，中国 · 下雨"),
+        ("/alert rain 7:30-9:15", "07:00–10:00"),
+        ("/alert rain from 5 to 9", "05:00–09:00"),
+        ("/alert rain 7-9pm", "19:00–21:00"),
+        ("/alert rain morning", "06:00–12:00"),
+        ("/alert 下雨 下午2点到5点", "14:00–17:00"),
         ("/alert rain", "Paris, Île-de-France, France: any rain"),
         ("/alert RAIN Toronto 2mm weekdays 7-9", "rain of 2 mm an hour or more · on weekdays · 07:00–09:00"),
         ("/alert frost -5", "frost, at -5°C or below"),
@@ -51,6 +66,10 @@ async def test_a_bad_time_or_kind_gets_an_example(talk):
         "/alert locusts": "/alert rain",
         "/alert rain 7-77": "/alert rain",
         "/alert wind 9000": "/alert rain",
+        "/alert wind 50F": "/alert rain",
+        "/alert rain tomorrow": "/alert rain",
+        "/alert rain snow": "/alert rain",
+        "/daily 07:30 Paris and Oslo": "one place",
         "/watch": "/watch Sunday",
     }.items():
         assert example in await talk.text(command), command
@@ -122,6 +141,22 @@ async def test_a_proposal_asks_for_a_missing_place_and_takes_a_typed_yes(talk):
     assert "Shall I" in await talk.text("Toronto")
 
     assert "Subscribed: An alert for Toronto" in await talk.text("Yes!")
+
+
+async def test_a_place_alone_completes_a_command_that_lacked_one(talk):
+    assert "I need a place" in await talk.text("/daily 07:30 weekdays")
+    await talk.restart()
+
+    assert "Oslo, Norway, on weekdays at 07:30" in await talk.text("Oslo")
+
+
+@pytest.mark.parametrize(("minutes", "text"), [(0, "hello"), (0, "weather in Oslo"), (61, "Oslo")])
+async def test_other_talk_or_a_pause_leaves_the_command_unfinished(talk, minutes, text):
+    await talk.say("/alert rain")
+    talk.clock.advance(minutes=minutes)
+    await talk.say(text)
+
+    assert NONE_YET in await talk.text("/subscriptions")
 
 
 async def test_the_model_cannot_subscribe_anyone(talk):
