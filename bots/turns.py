@@ -2,7 +2,8 @@
 
 A letter collects strikes, and at STRIKE_LIMIT it gets an apology instead of another turn. A turn that
 raises costs FAILED. A dead process cannot say who killed it, so a letter found unfinished at start-up pays
-FAILED before its turn, and is paid back all but OUTLIVED once the process has stood a moment of that turn.
+DIED before its turn, and is paid back all but OUTLIVED once the process has stood a moment of that turn.
+DIED is the lesser charge because a run of quick kills from outside looks just the same.
 Letters that only wait pay nothing, and neither does a first turn, which spares it a commit.
 """
 
@@ -20,6 +21,7 @@ from bots.mailbox import Entry, Mailbox, storing
 logger = logging.getLogger(__name__)
 
 FAILED = 4
+DIED = 2
 OUTLIVED = 1
 STRIKE_LIMIT = 3 * FAILED
 PROBATION_SECONDS = 1.0
@@ -91,7 +93,7 @@ class Turns:
         before = entry.strikes
         async with AsyncExitStack() as solitude:
             # Last tries start one at a time, so that a killer does not take its neighbours with it.
-            if before + FAILED >= STRIKE_LIMIT:
+            if before + DIED >= STRIKE_LIMIT:
                 await solitude.enter_async_context(self._last_try)
 
             async def pass_probation() -> None:
@@ -101,7 +103,7 @@ class Turns:
 
             probation = None
             try:
-                await self._set_strikes(entry, before + FAILED)
+                await self._set_strikes(entry, before + DIED)
                 probation = asyncio.create_task(pass_probation())
                 yield
             finally:  # the process is alive, even if it is stopping

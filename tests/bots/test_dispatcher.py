@@ -139,7 +139,7 @@ async def test_a_killer_of_the_process_is_set_aside_but_not_its_neighbours(offic
     telegram.say("killer")
     telegram.say("behind it")
     telegram.say("bystander", BOB)
-    for life in range(1, 5):
+    for life in range(1, 8):
         async with office.running_until_killed():
             await eventually(lambda life=life: office.responder.texts.count("killer") == life)
     release.set()
@@ -147,6 +147,19 @@ async def test_a_killer_of_the_process_is_set_aside_but_not_its_neighbours(offic
         await office.settled()
     assert telegram.texts() == [APOLOGY, "re: behind it"]
     assert telegram.texts(BOB) == ["re: bystander"]
+
+
+async def test_a_few_quick_kills_from_outside_cost_no_answer(office, telegram, monkeypatch):
+    monkeypatch.setattr(turns, "PROBATION_SECONDS", 60)
+    release = office.responder.hold("unlucky")
+    telegram.say("unlucky")
+    for life in range(1, 7):
+        async with office.running_until_killed():
+            await eventually(lambda life=life: len(office.responder.handled) == life)
+    release.set()
+    async with office.running():
+        await office.settled()
+    assert telegram.texts() == ["re: unlucky"]
 
 
 @pytest.mark.parametrize("ending", ["stopped", "killed"])
