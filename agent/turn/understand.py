@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from agent.chat import Incoming, Kind
+from agent.commands.plain_words import command_meant
 from agent.commands.table import Commands
 from agent.folding import fold
 from agent.language.query import Intent, Query
@@ -91,6 +92,8 @@ class Understanding:
         sure = sure or self.reader.read(text, previous, awaiting_place)
         if sure and (self.direct_answers or any(query.standing for query in sure)):
             return await self._asking(sure, asker)
+        if not sure and self.direct_answers and (command := command_meant(text)):
+            return await self.commands.run(command, "", {}, asker)
         guess = sure or self.reader.read_loosely(text, previous)
         return Converse(text, sure, tuple(query for query in guess if not query.standing), previous)
 
