@@ -28,6 +28,7 @@ class Focus(StrEnum):
     COLD = "cold"
     UV = "uv"
     AIR = "air"
+    POLLEN = "pollen"
 
     UMBRELLA = "umbrella"
     COAT = "coat"

@@ -26,6 +26,7 @@ _DECISIVE = (
         Focus.DRIEST,
         Focus.WETTEST,
         Focus.HOURLY,
+        Focus.POLLEN,
         Focus.AIR,
         Focus.UV,
         Focus.FROST,

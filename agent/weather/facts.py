@@ -16,6 +16,8 @@ from agent.weather.hours import Hour, Summary, filled, summarise
 from agent.weather.series import HOUR
 from agent.weather.spans import dates_of, span_for, whole_days, within
 
+ABOUT_AIR = (Focus.AIR, Focus.POLLEN)
+
 _COMBINED_BY: dict[str, Callable[[list[float]], Any]] = {
     **dict.fromkeys(("low", "feels_low"), min),
     **dict.fromkeys(("high", "feels_high", "chance", "wind", "gusts", "uv"), max),
@@ -32,8 +34,8 @@ class WeatherFacts:
     now: datetime  # in the place's zone
     asked: Period
     period: Period  # what is answered: chosen by the focus if none was asked, and cut to the data
-    forecast: Forecast  # empty for Focus.AIR
-    air: Air | None = None  # only for Focus.AIR
+    forecast: Forecast  # empty if there is `air`
+    air: Air | None = None  # only for a focus in ABOUT_AIR
     window_hours: int | None = None
     is_cut: bool = False  # more was asked for than there is data for
     age: timedelta | None = None  # set when this is older data, served in an outage

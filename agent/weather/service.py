@@ -10,7 +10,7 @@ from agent.language.query import Focus
 from agent.period import Clock, Period
 from agent.places.place import Place
 from agent.weather.air import Air
-from agent.weather.facts import WeatherFacts
+from agent.weather.facts import ABOUT_AIR, WeatherFacts
 from agent.weather.forecast import DAY, Forecast
 from agent.weather.open_meteo import AIR_DAYS, FORECAST_DAYS, PAST_DAYS, OpenMeteo
 from agent.weather.spans import whole_days, within
@@ -29,10 +29,10 @@ class Weather:
         """`hours` is how long a best window must last. Raises OutOfRange or ServiceUnreachable."""
         source = self._open_meteo
         now = self._now(place)
-        days = AIR_DAYS if focus is Focus.AIR else FORECAST_DAYS
+        days = AIR_DAYS if focus in ABOUT_AIR else FORECAST_DAYS
         within(period, now.date() - PAST_DAYS * DAY, now.date() + (days - 1) * DAY)  # spares a request
         air = None
-        if focus is Focus.AIR:
+        if focus in ABOUT_AIR:
             air, age = await self._fresh_or_older(place, source.air, source.older_air)
             forecast = Forecast(air.zone, air.fetched)
         else:

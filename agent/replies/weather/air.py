@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.chat import Card, Link
+from agent.language.query import Focus
 from agent.period import Grain
 from agent.replies.units import whole
 from agent.replies.voice import Voice, translatable
@@ -66,11 +67,13 @@ def air_card(facts: WeatherFacts, air: Air, voice: Voice) -> Card:
         headline, icon = stated(voice, verdict, figure), _ICONS[index][band]
         lines = [
             *_readings(facts, hours, worst, index, voice),
-            _pollen(hours, voice),
+            "" if facts.focus is Focus.POLLEN else _pollen(hours, voice),
             voice.say(_CARE.get(icon, "")),
         ]
         if voice.language == "zh" or facts.place.zone in ("Asia/Shanghai", "Asia/Urumqi"):
             lines.append(voice.say("A model's estimate; this index is not China's AQI."))
+    if facts.focus is Focus.POLLEN:
+        headline, lines = _pollen_answer(facts, hours, voice), [headline, *lines]
     title = layout.title(facts, voice, icon)
     return air_credited(layout.card(headline, title, lines + layout.caveats(facts, voice), voice), voice)
 
@@ -122,7 +125,23 @@ def _particle(name: str, reading: float | None) -> str | None:
     return None if reading is None else f"{name} {whole(reading)} μg/m³"
 
 
+def _pollen_answer(facts: WeatherFacts, hours: Sequence[AirHour], voice: Voice) -> str:
+    if all(getattr(hour, plant) is None for hour in hours for plant in _PLANTS):
+        return voice.say("I have no pollen figures for this: they cover only Europe, in the pollen season.")
+    time = when(facts, voice)
+    if counts := _counts(hours, voice):
+        return stated(
+            voice, voice.say("pollen {when}", when=time), voice.say("{counts} grains/m³", counts=counts)
+        )
+    return stated(voice, voice.say("no pollen {when}", when=time))
+
+
 def _pollen(hours: Sequence[AirHour], voice: Voice) -> str:
+    counts = _counts(hours, voice)
+    return counts and voice.say("Pollen: {counts} grains/m³", counts=counts)
+
+
+def _counts(hours: Sequence[AirHour], voice: Voice) -> str:
     peaks = {name: max(getattr(hour, plant) or 0 for hour in hours) for plant, name in _PLANTS.items()}
     counts = [f"{voice.say(name)} {whole(peak)}" for name, peak in peaks.items() if whole(peak)]
-    return voice.say("Pollen: {counts} grains/m³", counts=voice.listing(counts)) if counts else ""
+    return voice.listing(counts) if counts else ""

@@ -146,7 +146,8 @@ def fog(facts: WeatherFacts, voice: Voice) -> Answer:
 
 def storm(facts: WeatherFacts, voice: Voice) -> Answer:
     yes, no = translatable("thunder {when}"), translatable("no thunderstorms {when}")
-    return _occurs(facts, voice, codes.STORM, yes, no)
+    caveat = voice.say("I have no typhoon, hurricane or tornado warnings: follow the official ones.")
+    return _occurs(facts, voice, codes.STORM, yes, no)._replace(lines=(caveat,))
 
 
 def _occurs(facts: WeatherFacts, voice: Voice, kinds: frozenset[int], yes: str, no: str) -> Answer:

@@ -8,7 +8,7 @@ from agent.language.query import Focus
 from agent.period import Grain, Period
 from agent.places.place import Name, Place
 from agent.weather import parsing
-from agent.weather.facts import WeatherFacts
+from agent.weather.facts import ABOUT_AIR, WeatherFacts
 from agent.weather.forecast import Forecast
 from tests.clock import START
 from tests.fakes import open_meteo as fake
@@ -76,7 +76,7 @@ def reply_for(weather, place, now, variables=fake.WEATHER, forecast_days=7, **qu
 def facts_from(reply, period=right_now, focus=Focus.GENERAL, place=SHANGHAI, now=START, window_hours=None):
     zone = ZoneInfo(place.zone)
     now = now.astimezone(zone)
-    if focus is Focus.AIR:
+    if focus in ABOUT_AIR:
         forecast, air = Forecast(zone, now), parsing.parse_air(reply, zone, now)
     else:
         forecast, air = parsing.parse_forecast(reply, zone, now), None
@@ -87,5 +87,5 @@ def facts_for(
     weather, period=right_now, focus=Focus.GENERAL, place=SHANGHAI, now=START, window_hours=None, **query
 ):
     """By default it is Wednesday 14 January, 10:00 in Shanghai."""
-    reply = reply_for(weather, place, now, fake.AIR if focus is Focus.AIR else fake.WEATHER, **query)
+    reply = reply_for(weather, place, now, fake.AIR if focus in ABOUT_AIR else fake.WEATHER, **query)
     return facts_from(reply, period, focus, place, now, window_hours)

@@ -15,7 +15,7 @@ from agent.replies.voice import Units, Voice
 from agent.replies.weather import briefing_card, weather_cards
 from agent.replies.weather.readings import condition
 from agent.weather import codes
-from agent.weather.facts import WeatherFacts
+from agent.weather.facts import ABOUT_AIR, WeatherFacts
 from agent.weather.forecast import midnight
 from agent.weather.parsing import parse_forecast
 from agent.weather.ranking import RANKED_AS
@@ -40,7 +40,7 @@ from tests.clock import START
 from tests.fakes.open_meteo import Conditions
 from tests.shared_data import SHARED, needs_shared
 
-FOCUSES = [focus for focus in list(Focus)[: list(Focus).index(Focus.DATE)] if focus is not Focus.AIR]
+FOCUSES = [focus for focus in list(Focus)[: list(Focus).index(Focus.DATE)] if focus not in ABOUT_AIR]
 RECORDED = sorted(path.name for path in (SHARED / "recorded" / "open-meteo").glob("forecast_*.json"))
 
 
@@ -132,6 +132,22 @@ def test_rain_across_a_clock_change_ends_on_the_new_clock():
     card = card_for(between(0, 3, precipitation=1), TOMORROW, Focus.RAIN, TORONTO, now)
     assert card.headline == "Rain tomorrow: light rain 00:00–03:00."
     assert "Rain 2 mm (80%)" in card.lines
+
+
+@pytest.mark.parametrize(
+    ("pollen", "headline"),
+    [
+        ({"birch": 120, "grass": 0}, "Pollen right now: birch 120 grains/m³."),
+        ({"grass": 0}, "No pollen right now."),
+        ({}, "I have no pollen figures"),
+    ],
+)
+def test_a_question_about_pollen_is_answered_in_the_first_line(pollen, headline):
+    assert card_for(steady(pollen=pollen), right_now, Focus.POLLEN, BERLIN).headline.startswith(headline)
+
+
+def test_a_calm_forecast_is_no_all_clear_for_a_typhoon():
+    assert "follow the official ones" in card_for(steady(), right_now, Focus.STORM).text
 
 
 def test_air_in_europe_has_its_own_index_and_pollen():
