@@ -7,7 +7,15 @@ from dataclasses import replace
 from typing import Any
 
 from telegram import Bot, Message, ReplyParameters
-from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter, TelegramError
+from telegram.error import (
+    BadRequest,
+    ChatMigrated,
+    Forbidden,
+    InvalidToken,
+    NetworkError,
+    RetryAfter,
+    TelegramError,
+)
 
 from agent.chat import Chat, Reply
 from bots.channel import ChatClosed, ChatMoved, Delivery, TryLater, Undeliverable
@@ -112,7 +120,8 @@ class Outbox:
                     reply_markup=caption.keyboard,
                     reply_parameters=_quoting(delivery),
                 )
-        except NetworkError as error:  # a refusal too, as in a group that allows no pictures
+        # Refusals too: a group may allow no pictures, and a relay may lack the method (404).
+        except (NetworkError, InvalidToken) as error:
             logger.warning("A picture was left out: %s", error)
             return False
         return True

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -77,7 +78,8 @@ class Poller:
 
     async def _introduce(self) -> User:
         me = await self._bot.get_me()
-        await self._bot.delete_webhook()
+        with suppress(InvalidToken):  # with a token that has just worked, this is "no such method"
+            await self._bot.delete_webhook()
         return me
 
     async def _fetch(self, reader: UpdateReader, offset: int | None) -> int | None:

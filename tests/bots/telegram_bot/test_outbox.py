@@ -77,7 +77,9 @@ async def test_an_answer_too_long_for_a_caption_comes_before_its_picture(deliver
     assert [(len(message.text), message.photo) for message in sent] == [(1025, None), (0, PNG)]
 
 
-@pytest.mark.parametrize("fault", [Refusal(400, "not enough rights to send photos"), Refusal(502), "drop"])
+@pytest.mark.parametrize(
+    "fault", [Refusal(400, "not enough rights to send photos"), Refusal(404), Refusal(502), "drop"]
+)
 async def test_a_failed_upload_still_leaves_the_answer(deliver, telegram, fault):
     telegram.fail("sendPhoto", fault)
     [sent] = await deliver(Reply(cards=(CARD,), buttons=BUTTONS, picture=PNG))

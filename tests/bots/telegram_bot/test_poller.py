@@ -21,6 +21,12 @@ async def test_start_up_keeps_the_backlog_removes_a_webhook_and_publishes_the_me
     assert telegram.commands["zh"][0] == {"command": "weather", "description": "查天气"}
 
 
+async def test_a_server_without_webhooks_is_not_taken_for_a_rejected_token(office, telegram):
+    telegram.fail("deleteWebhook", Refusal(404))
+    async with office.running():
+        assert (await telegram.ask("hi")).text == "re: hi"
+
+
 @pytest.mark.parametrize("when", ["at start", "later"])
 async def test_a_rejected_token_ends_the_run_and_is_not_shown(office, telegram, when):
     if when == "at start":
