@@ -51,15 +51,18 @@ def bare_place_query(clause: Clause) -> Query | None:
     are_cities = all(place.is_city for place in clause.places) and not any(
         token.has(Tag.ZONE) for token in clause.tokens
     )
-    is_bare = all(word.when or word.has(*_SMALL_WORDS) for word in clause.words)
-    return Query(Intent.WEATHER, places, clause.when) if places and are_cities and is_bare else None
+    return Query(Intent.WEATHER, places, clause.when) if places and are_cities and _is_bare(clause) else None
+
+
+def _is_bare(clause: Clause, *allowed: Tag) -> bool:
+    return all(word.when or word.has(*allowed, *_SMALL_WORDS) for word in clause.words)
 
 
 def is_about_weather(clause: Clause) -> bool:
     """By a cue, or by a decision about going out: "picnic tomorrow?", 哪天适合跑步."""
     if clause.cues(Intent.WEATHER):
         return True
-    is_terse = clause.asks and all(word.when or word.has(Tag.OUTING, *_SMALL_WORDS) for word in clause.words)
+    is_terse = clause.asks and _is_bare(clause, Tag.OUTING)
     is_decision = is_terse or clause.has(Tag.SUITS) or (clause.has(Tag.NEED) and clause.has(Tag.WHETHER))
     is_timed = clause.when is not None or (clause.has(Tag.SUITS) and clause.has(Tag.WHEN, Tag.WHICH_DAY))
     return clause.has(Tag.OUTING) and is_decision and is_timed
@@ -136,6 +139,9 @@ def _is_keyword_request(clause: Clause, is_strong: bool, is_located: bool, is_ad
     # Nobody can remark on days that have yet to come.
     if any((mention.days or 0) > 0 or mention.weekday or mention.weeks for mention in clause.mentions):
         return bool(cues) and (is_strong or not clause.has(Tag.PERSON) or is_advice)
+    # An exclamation mark makes a remark of "Rain in Oslo!", but not of "Oslo weather!".
+    if clause.has(Tag.TOPIC) and clause.places and _is_bare(clause, Tag.TOPIC):
+        return True
     if clause.has(Tag.REMARK, Tag.IT_IS) or (clause.has(Tag.PERSON) and not (is_advice or is_located)):
         return False
     if clause.has(Tag.TOPIC):
@@ -195,6 +201,8 @@ def _refined(focus: Focus, clause: Clause) -> Focus:
         return Focus.RAIN_STOP
     if focus is Focus.RAIN and (clause.has(Tag.WHEN) or (clause.has(Tag.WHICH_DAY) and not clause.when)):
         return Focus.RAIN_START
+    if focus in (Focus.HOT, Focus.COLD) and clause.has(Tag.WHEN) and not clause.when:
+        return Focus.OUTLOOK  # "When will it warm up?" takes the week to answer
     are_compared = len(clause.places) > 1 or len(clause.mentions) > 1
     if (are_compared and clause.has(Tag.COMPARE, Tag.THAN)) or (
         clause.has(Tag.WHICH_DAY) and focus in _WARMTH

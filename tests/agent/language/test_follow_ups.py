@@ -19,6 +19,7 @@ RAIN_IN_OSLO = weather("#3143244", when="Sunday morning", focus=Focus.RAIN)
         ("and will it be breezy?", weather("#3143244", when="Sunday morning", focus=Focus.WIND)),
         ("what time is it there", time("#3143244")),
         ("现在几点", time()),
+        ("is it evening in Lima", time("Lima")),
     ],
 )
 def test_what_is_not_restated_is_kept(reader, text, query):
@@ -46,6 +47,8 @@ def test_talk_after_an_answer_is_no_follow_up(reader, text):
     ("text", "before", "when"),
     [
         ("air quality in Delhi", "this week", None),
+        ("外面几度", "明天", None),
+        ("will it be cold outside", "tomorrow", "tomorrow"),
         ("上海和北京哪个冷", "this week", None),
         ("when will it stop raining in Springfield, IL", "in 3 hours", None),
         ("when will it stop raining", "in 3 hours", None),
