@@ -131,7 +131,14 @@ class PlaceFinder:
         token, following = row.tokens[index], row.at(index + 1)
         if len(token.typed) != 2 or not self._gazetteer.is_qualifier(token.typed):
             return False
-        ends_phrase = following is None or following.has(Tag.STOP) or following.when is not None
+        when = following.when if following else None
+        # The "ON" of "LONDON ON FRIDAY" is no Ontario, but nobody says "on tomorrow".
+        is_preposition = (
+            token.has(Tag.BRIDGE) and when is not None and when.keys().isdisjoint(("days", "now"))
+        )
+        ends_phrase = (
+            following is None or following.has(Tag.STOP) or (when is not None and not is_preposition)
+        )
         return row.is_capitalised(index) or (ends_phrase and not token.has(Tag.COURTESY))
 
     def _listed(self, row: Row, first: int, last: int) -> Iterator[tuple[int, int]]:

@@ -112,6 +112,7 @@ class Reader:
     ) -> tuple[Query, ...]:
         if len(text) > LONGEST_TEXT:
             return ()
+        text = text.rstrip("~～ ")  # a friendly tone, and no range
         scan = self._lexicon.scan(text)
         if expression := read_arithmetic(scan, self._lexicon):
             return (Query(Intent.CALC, expression=expression),)

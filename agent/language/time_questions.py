@@ -21,6 +21,7 @@ _PLAIN_WORDS = (
     Tag.STOP,
     Tag.PAUSE,
     Tag.BRIDGE,
+    Tag.MARK,
 )
 _FRAMING_WORDS = (Tag.COURTESY, Tag.PERSON, Tag.HERE, Tag.THERE, Tag.AT, Tag.FOR, Tag.TO, Tag.AND, Tag.FOLLOW)
 _DECISIVE = (Focus.MEETING, Focus.DAYS_UNTIL, Focus.DIFFERENCE, Focus.GENERAL, Focus.WEEKDAY, Focus.DATE)

@@ -89,6 +89,11 @@ def tokenise(scan: Scan, lexicon: Lexicon, look_up: NameLookup | None = None) ->
     return tokens[::-1]
 
 
+def capitals_count(text: str) -> bool:
+    """False where every word has one, so that they mark no name."""
+    return any(word[0].islower() for word in text.split())
+
+
 def as_typed(text: str, tokens: Sequence[Token]) -> str:
     return text[tokens[0].start : tokens[-1].end]
 
@@ -166,7 +171,7 @@ def _is_grammar(token: Token, text: str) -> bool:
     has_capital = len(token.typed) > 1 and (
         token.typed.isupper() or (token.start > 0 and token.typed.istitle())
     )
-    return not has_capital or text.isupper() or (text.istitle() and not token.typed.isupper())
+    return not has_capital or text.isupper() or not (capitals_count(text) or token.typed.isupper())
 
 
 def _names(

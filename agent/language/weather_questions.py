@@ -8,6 +8,7 @@ from agent.language.lexicon import Tag
 from agent.language.patterns import Slots
 from agent.language.query import Focus, Intent, Query
 from agent.language.time_phrases import read_mentions
+from agent.language.tokens import capitals_count
 
 # When a clause has several cues, the first of these decides.
 _DECISIVE = (
@@ -112,7 +113,7 @@ def _is_weak_cue_enough(clause: Clause, is_advice: bool, follows_weather: bool, 
 
 def _quotes_a_title(clause: Clause) -> bool:
     """As in "find Stormy Weather"."""
-    return not clause.text.istitle() and any(
+    return capitals_count(clause.text) and any(
         word.cue
         and word.typed.istitle()
         and not word.is_han
@@ -140,7 +141,7 @@ def _is_keyword_request(clause: Clause, is_strong: bool, is_located: bool, is_ad
     if any((mention.days or 0) > 0 or mention.weekday or mention.weeks for mention in clause.mentions):
         return bool(cues) and (is_strong or not clause.has(Tag.PERSON) or is_advice)
     # An exclamation mark makes a remark of "Rain in Oslo!", but not of "Oslo weather!".
-    if clause.has(Tag.TOPIC) and clause.places and _is_bare(clause, Tag.TOPIC):
+    if clause.has(Tag.TOPIC) and (clause.places or clause.times) and _is_bare(clause, Tag.TOPIC):
         return True
     if clause.has(Tag.REMARK, Tag.IT_IS) or (clause.has(Tag.PERSON) and not (is_advice or is_located)):
         return False

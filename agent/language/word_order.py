@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agent.folding import has_han
 from agent.language.lexicon import Tag
-from agent.language.tokens import CITY, GRAMMAR, Token
+from agent.language.tokens import CITY, GRAMMAR, Token, capitals_count
 
 NEVER_IN_A_NAME = (*GRAMMAR, Tag.HERE, Tag.THERE, Tag.FOLLOW, Tag.COURTESY, Tag.MARK, Tag.STOP, Tag.PAUSE)
 _AFTER_SUBJECT = (Tag.HERE, Tag.THERE, Tag.AND, Tag.THAN, Tag.ASK, Tag.PAUSE)
@@ -14,7 +14,7 @@ class Row:
     def __init__(self, text: str, tokens: Sequence[Token]) -> None:
         self.text = text
         self.tokens = tokens
-        self._capitals_count = any(word[0].islower() for word in text.split()) or has_han(text)
+        self._capitals_count = capitals_count(text) or has_han(text)
         self._cues = [index for index, token in enumerate(tokens) if token.cue]
 
     @property
