@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
@@ -43,7 +43,7 @@ class Request:
     def voice(self) -> Voice:
         return self.asker.voice
 
-    @property
+    @cached_property
     def query(self) -> Query:
         return self.services.reader.read_arguments(self.text)
 

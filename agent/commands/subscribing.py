@@ -38,19 +38,19 @@ async def alert(request: Request) -> Plan:
 
 async def watch(request: Request) -> Plan:
     query = request.query
-    rule = await _watch_rule(request, "".join(query.places[:1]), query.when)
+    rule = await _watch_rule(request, query)
     return await _subscribe(request, "watch", (rule, query.places) if rule else None)
 
 
 async def propose(request: Request, query: Query) -> Plan:
     """Plain words can be misread, so they only put the matching command behind a button."""
-    voice, named = request.voice, " ".join(query.places[:1])
+    voice = request.voice
     rule: Rule | None
     if query.standing is Standing.ALERT:
         hazard = HAZARD_OF.get(query.focus)
         command, rule, arguments = "alert", Alert(hazard) if hazard else None, str(hazard)
     elif query.standing is Standing.WATCH:
-        rule = await _watch_rule(request, named, query.when)
+        rule = await _watch_rule(request, query)
         command, arguments = "watch", rule.day.isoformat() if rule else ""
     else:
         weekdays = query.standing is Standing.WEEKDAYS
@@ -58,7 +58,7 @@ async def propose(request: Request, query: Query) -> Plan:
         command, arguments = "daily", f"{query.when} {'weekdays' if weekdays else 'everyday'}"
     if rule is None:
         return refusal(voice.say(_EXAMPLES[command]))
-    place = await _place(request, named)
+    place = await _place(request, query.places)
     offers = (
         Offer(voice.say("Confirm"), (), command, f"{arguments} {place.reference}", Role.YES, personal=True),
         Offer(voice.say("Cancel"), role=Role.NO, personal=True),
@@ -109,7 +109,7 @@ async def _subscribe(request: Request, command: str, read: tuple[Rule, tuple[str
     rule, places = read
     if len(places) > 1:
         return refusal(voice.say("A subscription has one place. Send the command once for each."))
-    place, now = await _place(request, "".join(places)), services.sources.clock()
+    place, now = await _place(request, places), services.sources.clock()
     existing = services.subscriptions.in_chat(incoming.chat)
     wanted = (incoming.chat.topic, place.reference, rule)
     is_new = all((s.chat.topic, s.place.reference, s.rule) != wanted for s in existing)
@@ -130,18 +130,19 @@ async def _subscribe(request: Request, command: str, read: tuple[Rule, tuple[str
     return aside("\n".join(lines))
 
 
-async def _place(request: Request, named: str) -> Place:
-    """What is posted to a group names its place, so a private home will not do."""
+async def _place(request: Request, places: tuple[str, ...]) -> Place:
+    """The first, else the home. What is posted to a group names its place, so a private home will not do."""
+    named = places[0] if places else ""
     if not named and request.asker.hides_home:
         raise PlaceNeeded
     return await place_or_home(named, request.asker, request.services.sources.places)
 
 
-async def _watch_rule(request: Request, named: str, when: str | None) -> Watch | None:
-    if when is None:
+async def _watch_rule(request: Request, query: Query) -> Watch | None:
+    if query.when is None:
         return None
-    now = local_now(await _place(request, named), request.services.sources.clock)
-    period = resolve_period(when, now)
+    now = local_now(await _place(request, query.places), request.services.sources.clock)
+    period = resolve_period(query.when, now)
     if period.grain is Grain.DAYS:
         return None
     last_day = now.date() + (BACKGROUND_DAYS - 1) * DAY

@@ -17,7 +17,7 @@ _UNRANKED = {
     Focus.DRIEST: Focus.RAIN,
     Focus.WETTEST: Focus.RAIN,
 }
-_LOOKS_AHEAD = (Tag.WHETHER, Tag.IS_IT, Tag.NEED, Tag.WHEN)
+_LOOKS_AHEAD = (Tag.WHETHER, Tag.IS_IT, Tag.NEED)
 
 
 def completed(query: Query, clause: Clause, previous: Query, is_same_message: bool) -> Query:
@@ -30,12 +30,12 @@ def completed(query: Query, clause: Clause, previous: Query, is_same_message: bo
         return query
     if (clause.places and not is_linked) or clause.has(Tag.WHICH_DAY) or query.focus is Focus.OUTLOOK:
         return query
-    if clause.has(Tag.AMBIENT) and not (is_linked or clause.times or clause.has(*_LOOKS_AHEAD)):
-        return query  # 外面多少度 is about now
     if clause.has(Tag.WHEN):
         # "When does it start?" keeps tomorrow, but an hour would answer the question for it.
         earlier = None if clause.places else " ".join(_days_in(previous.when or ""))
         return replace(query, when=_when(clause, earlier or None))
+    if clause.has(Tag.AMBIENT) and not (is_linked or clause.times or clause.has(*_LOOKS_AHEAD)):
+        return query  # 外面多少度 is about now
     return replace(query, when=_when(clause, previous.when))
 
 
