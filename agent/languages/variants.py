@@ -17,13 +17,18 @@ def variant_for(code: str, text: str, *usual: str | None) -> str:
     A text that could be either is in the first of `usual` that is one of them, or else goes by dialect.
     """
     base = base_of(code)
-    family = [one for one in languages() if base_of(one) == base]
-    variants = [one for one in family if one != base]
+    if not (variants := _variants_of(base)):
+        return base
     for variant in variants:
         if lead := _count(variant, "own_characters", text) - _count(variant, "base_characters", text):
             return variant if lead > 0 else base
     by_dialect = (variant for variant in variants if _count(variant, "dialect", text))
-    return next(one for one in (*usual, *by_dialect, base) if one in family)
+    return next(one for one in (*usual, *by_dialect, base) if one in (base, *variants))
+
+
+@cache
+def _variants_of(base: str) -> tuple[str, ...]:
+    return tuple(code for code in languages() if code != base and base_of(code) == base)
 
 
 def _count(code: str, key: str, text: str) -> int:

@@ -81,26 +81,23 @@ def _stored(turn: Turn) -> StoredTurn:
     )
 
 
-def _parsed(turn: StoredTurn) -> Turn:
-    return _TURN.validate_json(turn["json"])
-
-
 def _tag(turn_id: str) -> str:
     return hashlib.blake2s(turn_id.encode(), digest_size=8).hexdigest()
 
 
 class Transcript:
-    """Turns are parsed only when asked for, so a full history costs a direct answer next to nothing."""
+    """A turn is parsed when it is first asked for, so a full history costs a direct answer little."""
 
     def __init__(self, stored: Sequence[StoredTurn] = (), replied_to: Turn | None = None) -> None:
         self._stored = stored
         self._replied_to = replied_to
+        self._turns: dict[str, Turn] = {}
 
     def __iter__(self) -> Iterator[Turn]:
-        return map(_parsed, self._stored)
+        return map(self._parsed, self._stored)
 
     def find(self, turn_id: str) -> Turn | None:
-        return _first(turn for turn in self._stored if turn["id"] == turn_id)
+        return self._first(turn for turn in self._stored if turn["id"] == turn_id)
 
     def replying_to(self, turn_id: str, person: str, now: datetime) -> "Transcript":
         """As seen by a reply to that turn, which then counts as the last one, however old it is."""
@@ -115,13 +112,13 @@ class Transcript:
     def last_of(self, person: str) -> Turn | None:
         if self._replied_to and self._replied_to.person == person:
             return self._replied_to
-        return _first(turn for turn in reversed(self._stored) if turn["person"] == person)
+        return self._first(turn for turn in reversed(self._stored) if turn["person"] == person)
 
     def last_question_of(self, person: str) -> Turn | None:
         """What was posted to the whole chat, such as a briefing, is anyone's to follow up."""
         if self._replied_to and self._replied_to.context:
             return self._replied_to
-        return _first(
+        return self._first(
             turn
             for turn in reversed(self._stored)
             if turn["has_context"] and turn["person"] in (person, EVERYONE)
@@ -130,14 +127,14 @@ class Transcript:
     def recent_of(self, person: str, now: datetime, count: int, *, with_context: bool = False) -> list[Turn]:
         """Their last turns that have not lapsed, oldest first."""
         theirs = (
-            _parsed(turn)
+            self._parsed(turn)
             for turn in reversed(self._stored)
             if turn["person"] == person and (turn["has_context"] or not with_context)
         )
         return list(takewhile(lambda turn: not turn.has_lapsed(now), islice(theirs, count)))[::-1]
 
     def pressed(self, data: str) -> tuple[Turn, Offer] | None:
-        turn = _first(turn for turn in self._stored if data.startswith(_tag(turn["id"])))
+        turn = self._first(turn for turn in self._stored if data.startswith(_tag(turn["id"])))
         if turn is None:
             return None
         for buttons, offers in zip(turn.buttons, turn.offers, strict=True):
@@ -150,7 +147,7 @@ class Transcript:
         """With that turn's buttons withdrawn."""
         return Transcript(
             [
-                _stored(replace(_parsed(turn), offers=())) if turn["id"] == turn_id else turn
+                _stored(replace(self._parsed(turn), offers=())) if turn["id"] == turn_id else turn
                 for turn in self._stored
             ]
         )
@@ -161,6 +158,10 @@ class Transcript:
             del turns[0]
         return turns
 
+    def _first(self, turns: Iterator[StoredTurn]) -> Turn | None:
+        return next(map(self._parsed, turns), None)
 
-def _first(turns: Iterator[StoredTurn]) -> Turn | None:
-    return next(map(_parsed, turns), None)
+    def _parsed(self, turn: StoredTurn) -> Turn:
+        if turn["id"] not in self._turns:
+            self._turns[turn["id"]] = _TURN.validate_json(turn["json"])
+        return self._turns[turn["id"]]
