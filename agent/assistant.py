@@ -71,7 +71,7 @@ class Assistant:
         async with self._lock(incoming.chat.thread_id):
             with requested_by(incoming.person):
                 take = self._spoken_turn if incoming.heard else self._turn
-                reply = await take(incoming, preview, trace or (lambda step, what: None))
+                reply = await take(incoming, preview, trace)
         if reply.erases:
             await self._erase(incoming.chat)
         return reply
@@ -106,12 +106,12 @@ class Assistant:
     def end_subscriptions(self, chat: Chat, sender: Sender | None = None) -> None:
         self._subscriptions.end_in(chat, sender.id if sender else None)
 
-    async def _spoken_turn(self, incoming: Incoming, preview: Preview | None, trace: Trace) -> Reply:
+    async def _spoken_turn(self, incoming: Incoming, preview: Preview | None, trace: Trace | None) -> Reply:
         asker = self._askers.of(incoming)
         heard = await self._hearing.review(asker)
         return heard.shown_in(await self._turn(heard.incoming, preview, trace), asker.locale)
 
-    async def _turn(self, incoming: Incoming, preview: Preview | None, trace: Trace) -> Reply:
+    async def _turn(self, incoming: Incoming, preview: Preview | None, trace: Trace | None) -> Reply:
         started, seconds = asyncio.get_running_loop().time(), self._turn_seconds
         context = Context(
             incoming, started + seconds * MODEL_SHARE, started + seconds * _TOOLS_SHARE, preview, trace

@@ -24,7 +24,7 @@ class FreeText:
     direct_answers: bool
 
     async def understand(
-        self, text: str, asker: Asker, transcript: Transcript, trace: Trace = lambda *_: None
+        self, text: str, asker: Asker, transcript: Transcript, trace: Trace | None = None
     ) -> State:
         """With questions to look up, a response, or a conversation for the model."""
         now, person = self.clock(), asker.incoming.person
@@ -42,7 +42,8 @@ class FreeText:
         reading = self.reader.read(text, speaker=speaker) if is_stale else Reading()
         if not (reading.call or (reading.questions and reading.is_whole)):
             reading = self.reader.read(text, previous, bool(last and last.awaiting_place), speaker)
-        trace("read", reading.explanation)
+        if trace:
+            trace("read", reading.explanation)
         if reading.call and (self.direct_answers or reading.call.proposed):
             return outcome(await self.commands.run(reading.call, asker))
         if reading.pleasantry and self.direct_answers:

@@ -105,10 +105,8 @@ class ModelNode:
             if is_grave or any(map(_ends_the_turn, found)) or conversation.failure or conversation.guessed:
                 return Command(update=self._finished(state), goto="render")
         update = await self._step(state, context)
-        if failure := update["conversation"].failure:
-            context.trace("model", f"{failure.fault}: {failure.hint}")
-        else:
-            context.trace("model", update.get("words") or f"{len(update['questions'])} call(s)")
+        if context.trace:
+            context.trace("model", _described(update))
         if update.get("questions") or update["conversation"].rejected:
             return Command(update=update, goto="tools")
         return Command(update={**update, **self._finished({**state, **update})}, goto="render")
@@ -236,6 +234,12 @@ class ModelNode:
             for call, result in zip(calls, found, strict=True)
         ]
         return [AIMessage("", tool_calls=calls), *results]
+
+
+def _described(update: State) -> str:
+    if failure := update["conversation"].failure:
+        return f"{failure.fault}: {failure.hint}"
+    return update.get("words") or f"{len(update['questions'])} call(s)"
 
 
 def _results(conversation: Conversation) -> list[Result]:

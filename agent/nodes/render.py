@@ -27,7 +27,8 @@ class RenderNode:
         response = state.get("response") or await self._show_or_ask(state)
         if response.awaiting_place or response.unfinished:
             response = replace(response, reply=_asking(response.reply, state["asker"]))
-        runtime.context.trace("render", f"{route}, {response.reply.outcome}")
+        if trace := runtime.context.trace:
+            trace("render", f"{route}, {response.reply.outcome}")
         if response.clears:
             return {"turns": [], "reply": response.reply}
         if not response.reply.text or response.reply.unrecorded:

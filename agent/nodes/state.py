@@ -26,7 +26,7 @@ class Context:
     model_deadline: float
     tools_deadline: float
     preview: Preview | None
-    trace: Trace
+    trace: Trace | None
 
 
 @dataclass(frozen=True)

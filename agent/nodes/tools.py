@@ -1,10 +1,8 @@
 """The `tools` node: questions into results."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from langgraph.runtime import Runtime
-from langgraph.types import Command
 
 from agent.nodes.state import Context, State
 from agent.tools.toolbox import Toolbox
@@ -14,9 +12,10 @@ from agent.tools.toolbox import Toolbox
 class ToolsNode:
     toolbox: Toolbox
 
-    async def run(self, state: State, runtime: Runtime[Context]) -> Command[Literal["model", "render"]]:
+    async def run(self, state: State, runtime: Runtime[Context]) -> State:
         results = await self.toolbox.run(state["questions"], state["asker"], runtime.context.tools_deadline)
-        for result in results:
-            outcome = type(result.problem).__name__ if result.problem else "ok"
-            runtime.context.trace("tools", f"{result.use.name}({dict(result.use.args)}): {outcome}")
-        return Command(update={"results": results}, goto="model" if "conversation" in state else "render")
+        if trace := runtime.context.trace:
+            for result in results:
+                outcome = type(result.problem).__name__ if result.problem else "ok"
+                trace("tools", f"{result.use.name}({dict(result.use.args)}): {outcome}")
+        return {"results": results}

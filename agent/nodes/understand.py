@@ -1,25 +1,20 @@
-"""The `understand` node: any kind of message into questions, or into a response that needs no lookup."""
+"""Turns any kind of message into questions, or into a response that needs no lookup."""
 
 from dataclasses import dataclass
-from typing import Literal
-
-from langgraph.runtime import Runtime
-from langgraph.types import Command
 
 from agent.asker import Asker, Askers
-from agent.chat import Incoming, Kind, Reply, Trace
+from agent.chat import Incoming, Kind, Trace
 from agent.commands.command import Outcome
 from agent.commands.table import Commands, not_your_own
 from agent.domain.period import Clock
 from agent.domain.question import Intent, Question
 from agent.domain.response import CommandCall, Offer, Response, Role, aside, refusal
 from agent.nodes.answers import missing_place, typed_press
-from agent.nodes.format_1 import upgraded
 from agent.nodes.free_text import FreeText, outcome
 from agent.nodes.language_files import LanguageFiles
 from agent.nodes.mcp import redirected
 from agent.nodes.names import where_that_is
-from agent.nodes.state import Context, State
+from agent.nodes.state import State
 from agent.reading.reader import Reader
 from agent.store.transcript import Transcript, Turn
 from agent.subscriptions.messages import Messages
@@ -27,7 +22,7 @@ from agent.tools.mcp_tools import McpTools
 
 
 @dataclass(frozen=True)
-class UnderstandNode:
+class Understanding:
     askers: Askers
     reader: Reader
     free_text: FreeText
@@ -37,27 +32,20 @@ class UnderstandNode:
     mcp: McpTools
     language_files: LanguageFiles
 
-    async def run(
-        self, state: State, runtime: Runtime[Context]
-    ) -> Command[Literal["model", "tools", "render"]]:
-        incoming, trace = runtime.context.incoming, runtime.context.trace
-        transcript = Transcript([upgraded(turn) for turn in state.get("turns", ())])
-        if earlier := transcript.find(incoming.id):
-            reply = Reply(earlier.answer, buttons=earlier.buttons, route=earlier.route, outcome="replayed")
-            return Command(update={"reply": reply})
+    async def of(self, incoming: Incoming, transcript: Transcript, trace: Trace | None) -> State:
+        """With questions to look up, a response, or a conversation for the model."""
         if incoming.replied_turn:
             transcript = transcript.replying_to(incoming.replied_turn, incoming.person, self.clock())
         update: State = {"transcript": transcript, **await self._understand(incoming, transcript, trace)}
         if questions := update.get("questions"):
             update["asker"] = update["asker"].in_units(unit for one in questions for unit in one.units)
+        if trace and questions:
             trace("understand", ", ".join(f"{one.intent} ({one.focus})" for one in questions))
-            return Command(update=update, goto="tools")
-        if "conversation" in update:
+        elif trace and "conversation" in update:
             trace("understand", "left to the model")
-            return Command(update=update, goto="model")
-        return Command(update=update, goto="render")
+        return update
 
-    async def _understand(self, incoming: Incoming, transcript: Transcript, trace: Trace) -> State:
+    async def _understand(self, incoming: Incoming, transcript: Transcript, trace: Trace | None) -> State:
         text = " ".join((incoming.text, *incoming.options.values())).strip()
         is_free_text = bool(text) and (incoming.kind is Kind.TEXT or incoming.command == "ask")
         last = transcript.last_of(incoming.person)

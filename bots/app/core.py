@@ -22,12 +22,9 @@ from agent.nodes.language_files import LanguageFiles
 from agent.nodes.model import ModelNode
 from agent.nodes.render import RenderNode
 from agent.nodes.tools import ToolsNode
-from agent.nodes.understand import UnderstandNode
+from agent.nodes.understand import Understanding
 from agent.sources.mcp.server import McpServer
 from agent.sources.notes import Notes
-from agent.sources.open_meteo.quota import Quota
-from agent.sources.warnings.service import Warnings
-from agent.sources.weather import Weather
 from agent.store import history, schema
 from agent.store.admissions import Admissions
 from agent.store.approved_calls import ApprovedCalls
@@ -41,8 +38,7 @@ from agent.tools.notes import SearchNotes
 from agent.tools.toolbox import Toolbox
 from bots.app.checks import core_checks
 from bots.app.mcp import mcp_server
-from bots.app.tools import open_tools
-from bots.app.weather import WeatherSources
+from bots.app.tools import Tools, open_tools
 from bots.settings import Settings
 from bots.terminal import PLATFORM as TERMINAL
 
@@ -54,26 +50,26 @@ class Core:
     assistant: Assistant
     askers: Askers
     services: Services
-    toolbox: Toolbox
-    weather: Weather
-    sources: WeatherSources
-    quota: Quota
+    tools: Tools
     notes: Notes | None
     model: Model
-    warnings: Warnings
     mcp_servers: Sequence[McpServer]
     language_files: LanguageFiles
+
+    @property
+    def toolbox(self) -> Toolbox:
+        return self.tools.toolbox
 
     def scheduler(self, platforms: Collection[str], post: Post) -> Scheduler:
         services = self.services
         return Scheduler(
             services.subscriptions,
-            self.weather,
-            self.sources.budget,
+            self.tools.weather,
+            self.tools.sources.budget,
             services.clock,
             platforms,
             post,
-            self.warnings,
+            self.tools.warnings,
         )
 
 
@@ -122,7 +118,7 @@ async def open_core(settings: Settings, clock: Clock) -> AsyncIterator[Core]:
         free_text = FreeText(reader, commands, clock, settings.direct_answers)
         language_files = LanguageFiles()
         graph = build_graph(
-            UnderstandNode(askers, reader, free_text, commands, scheduled, clock, mcp, language_files),
+            Understanding(askers, reader, free_text, commands, scheduled, clock, mcp, language_files),
             ModelNode(model, reader, toolbox, clock, tools.default_zone, mcp),
             ToolsNode(toolbox),
             RenderNode(toolbox, clock, settings.history_turns),
@@ -139,20 +135,7 @@ async def open_core(settings: Settings, clock: Clock) -> AsyncIterator[Core]:
             subscriptions,
             settings.turn_timeout,
         )
-        yield Core(
-            assistant,
-            askers,
-            services,
-            toolbox,
-            weather,
-            tools.sources,
-            tools.quota,
-            notes,
-            model,
-            tools.warnings,
-            servers,
-            language_files,
-        )
+        yield Core(assistant, askers, services, tools, notes, model, servers, language_files)
 
 
 @asynccontextmanager

@@ -21,7 +21,7 @@ both_apis = pytest.mark.parametrize(("provider", "path"), [("ollama", ""), ("ope
 async def test_the_start_of_the_prompt_is_under_700_tokens(ollama_url, tmp_path, clock):
     async with Talk(tmp_path, clock) as talk:
         await talk.restart(QINGYU_NOTES_DIR=str(tmp_path))
-        tools = talk.core.toolbox.specs()
+        tools = talk.core.tools.toolbox.specs()
     request = {
         "model": WITH_TOOLS,
         "messages": [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": "Hi"}],

@@ -17,9 +17,11 @@ async def run(talk, intent=Intent.WEATHER, time=None, focus=Focus.GENERAL, place
     message = talk.message("")
     asker = Asker(replace(message, chat=replace(message.chat, shows_pictures=False)), Locale(**locale))
     question = Question(intent, tuple(Target(place, time) for place in places), focus)
-    return await talk.core.toolbox.run([question], asker), asker
+    return await talk.core.tools.toolbox.run([question], asker), asker
 
 
 async def ask(talk, *arguments, **options):
     """The lines of the reply."""
-    return (await talk.core.toolbox.show(*await run(talk, *arguments, **options))).reply.text.splitlines()
+    return (
+        await talk.core.tools.toolbox.show(*await run(talk, *arguments, **options))
+    ).reply.text.splitlines()

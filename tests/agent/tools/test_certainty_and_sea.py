@@ -27,7 +27,7 @@ async def test_agreement_is_judged_on_what_was_asked(talk):
     assert (await ask(talk, Intent.CERTAINTY, TOMORROW, Focus.COLD))[0].startswith("Fairly sure")
     compared = [one.weight for one in talk.open_meteo.requests if "models" in one.query]
     assert compared == [pytest.approx(1.03, abs=0.01)]
-    assert talk.core.quota.spent == pytest.approx(talk.open_meteo.spent)
+    assert talk.core.tools.quota.spent == pytest.approx(talk.open_meteo.spent)
 
 
 async def test_far_days_are_never_sure_and_count_only_the_models_that_reach_them(talk):
@@ -51,7 +51,7 @@ async def test_waves_and_water(talk):
     assert rough[0] == "A rough sea: waves 10.2 ft, water 57°F."
     assert "My data runs" in (await ask(talk, Intent.SEA, when(days=12)))[0]
     assert [one.weight for one in talk.open_meteo.calls("/v1/marine")] == [1]
-    assert talk.core.quota.spent == pytest.approx(talk.open_meteo.spent)
+    assert talk.core.tools.quota.spent == pytest.approx(talk.open_meteo.spent)
 
     talk.model.script(call("get_sea", place="Shanghai"), "Waves are near 0.8 m.")
     assert (await talk.say("my knees ache, and I wonder about Shanghai")).words == "Waves are near 0.8 m."

@@ -61,7 +61,7 @@ async def test_a_year_has_a_row_a_month_and_costs_its_true_weight(talk):
 
     assert lines[0].endswith("about 12 mm, on 2 of 366 days.")
     assert lines[4] == "Mar 9–12°C · 12 mm"
-    assert talk.core.quota.spent == talk.open_meteo.spent == pytest.approx(15.7, abs=0.05)
+    assert talk.core.tools.quota.spent == talk.open_meteo.spent == pytest.approx(15.7, abs=0.05)
 
 
 async def test_too_long_or_too_early_is_refused_for_nothing(talk):

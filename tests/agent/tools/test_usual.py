@@ -33,7 +33,7 @@ async def test_a_month_is_fetched_once_at_its_true_weight_and_kept(talk):
         "About 41 mm in all",
         "Typical for 1991–2020, from a weather model. Not a forecast.",
     ]
-    assert talk.core.quota.spent == talk.open_meteo.spent == 30
+    assert talk.core.tools.quota.spent == talk.open_meteo.spent == 30
     assert talk.open_meteo.requests[0].query["models"] == "era5_seamless"
 
     await talk.restart()
@@ -47,7 +47,7 @@ async def test_a_month_is_fetched_once_at_its_true_weight_and_kept(talk):
     assert (await ask(talk, Intent.USUAL, MAY, Focus.WIND))[0].startswith("I know only")
 
     (result,), asker = await run(talk, Intent.USUAL, MAY)
-    figures = talk.core.toolbox[result.use.name].figures(result.facts)
+    figures = talk.core.tools.toolbox[result.use.name].figures(result.facts)
     assert agrees("Expect a high of 20°C.", figures)
     assert not agrees("Expect a high of 10°C.", figures)
     chart = draw_usual(result.facts, asker.locale)
@@ -80,7 +80,7 @@ async def test_a_server_that_refuses_lists_of_dates_gives_all_months_at_once(tal
 
     assert winter[0].startswith("Typical for December – February: highs of 15°C")
     assert len(talk.open_meteo.requests) == 2
-    assert talk.core.quota.spent == talk.open_meteo.spent
+    assert talk.core.tools.quota.spent == talk.open_meteo.spent
 
 
 async def test_a_whole_year_is_refused_for_nothing(talk):
