@@ -1,23 +1,26 @@
-"""/daily: a briefing at a time of day."""
+"""/daily: a briefing at a time of day, and moving one to another time."""
 
 import datetime
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field
 
 from agent.commands.arguments import PLACE, Option, Order, Refused, Words
 from agent.commands.command import Command, Invocation
-from agent.commands.subscribing import place_to_follow, subscribe
+from agent.commands.subscribing import place_to_follow, require_admin, subscribe
 from agent.domain.errors import UnreadablePeriod
-from agent.domain.place import HIDDEN_HOME
+from agent.domain.place import HIDDEN_HOME, Place
 from agent.domain.resolving import period_of, time_of_day
-from agent.domain.response import Response
-from agent.domain.subscriptions.rules import Briefing
+from agent.domain.response import CommandCall, Offer, Response, aside
+from agent.domain.subscriptions.rules import Briefing, Subscription
 from agent.domain.when import When
 from agent.languages.locale import translatable
 from agent.reading.keywords import meaning_of
+from agent.replies.subscriptions import describe
 
 # Numbers that are times only because the command asks for one: 7, 7.30 and 0730.
 # A number beside a comma is half of a pair of coordinates.
@@ -70,21 +73,93 @@ class DailyArguments(BaseModel):
         Option(translatable("Such as tomorrow or the weekend; that day if left out"), Words.when, Order.TIME),
     ] = None
     everyone: Annotated[bool, Option("", lambda words: bool(words.keyword("everyone")))] = False
+    change: Annotated[bool, Option("", lambda words: bool(words.keyword("change")))] = False
+    number: int | None = None  # of the briefing to change, once that is settled
 
 
 async def _run(invocation: Invocation, arguments: DailyArguments) -> Response:
     asker, named = invocation.asker, arguments.place
     everyone = arguments.everyone or bool(meaning_of(named or "", ("everyone",)))
+    weekdays = arguments.days == _WEEKDAYS
+    days = () if weekdays or len(arguments.days) == 7 else arguments.days
+    wanted = Briefing(arguments.time, weekdays, days, arguments.about, everyone)
+    if arguments.change and (meant := await _to_change(invocation, arguments, wanted)):
+        return _change(invocation, meant, arguments, wanted)
     if everyone:  # the first place that may be named here gives the clock
         named = next((place.reference for place in asker.places if place.reference != HIDDEN_HOME), None)
     place = await place_to_follow(invocation, named)
-    if arguments.about:
-        period_of(arguments.about, place.local(invocation.services.clock()))
-        if any(phrase.day or phrase.feast or phrase.month for phrase in arguments.about.phrases):
+    _check_period(invocation, wanted, place)
+    response = subscribe(invocation, wanted, place)
+    if invocation.call.proposed or response.reply.outcome == "refused":
+        return response
+    return replace(response, offers=(*response.offers, *_offers_to_drop(invocation, wanted, place)))
+
+
+def _check_period(invocation: Invocation, briefing: Briefing, place: Place) -> None:
+    if briefing.about:
+        period_of(briefing.about, place.local(invocation.services.clock()))
+        if any(phrase.day or phrase.feast or phrase.month for phrase in briefing.about.phrases):
             raise Refused  # a date comes only once
-    weekdays = arguments.days == _WEEKDAYS
-    days = () if weekdays or len(arguments.days) == 7 else arguments.days
-    return subscribe(invocation, Briefing(arguments.time, weekdays, days, arguments.about, everyone), place)
+
+
+def _briefings_here(invocation: Invocation) -> list[tuple[Subscription, Briefing]]:
+    chat = invocation.asker.incoming.chat
+    listed = invocation.services.subscriptions.in_chat(chat)
+    return [
+        (one, one.rule) for one in listed if isinstance(one.rule, Briefing) and one.chat.topic == chat.topic
+    ]
+
+
+async def _to_change(
+    invocation: Invocation, arguments: DailyArguments, wanted: Briefing
+) -> list[tuple[Subscription, Briefing]]:
+    """The briefings that may be meant. Days that one of them has pick it; other days are its new ones."""
+    require_admin(invocation)
+    found = _briefings_here(invocation)
+    if arguments.number is not None:
+        if found := [(one, rule) for one, rule in found if one.id == arguments.number]:
+            return found
+        raise Refused(translatable("That subscription is not active. See /subscriptions."))
+    if wanted.everyone:
+        found = [(one, rule) for one, rule in found if rule.everyone]
+    elif arguments.place:
+        place = await place_to_follow(invocation, arguments.place)
+        found = [(one, rule) for one, rule in found if one.place.reference == place.reference]
+    same_days = [
+        (one, rule) for one, rule in found if (rule.weekdays, rule.days) == (wanted.weekdays, wanted.days)
+    ]
+    return same_days if arguments.days and same_days else found
+
+
+def _change(
+    invocation: Invocation,
+    meant: list[tuple[Subscription, Briefing]],
+    arguments: DailyArguments,
+    wanted: Briefing,
+) -> Response:
+    locale = invocation.locale
+    if len(meant) > 1:
+        lines = (f"#{one.id} {describe(rule, one.place, locale)}" for one, rule in meant)
+        calls = {
+            one.id: CommandCall("daily", {**invocation.call.values, "number": one.id}) for one, _ in meant
+        }
+        question = locale.say("Which one should come at {time}?", time=locale.clock(wanted.at))
+        offers = tuple((Offer(f"#{number}", call=call, personal=True),) for number, call in calls.items())
+        return aside("\n".join((question, *lines)), offers)
+    ((old, rule),) = meant
+    rule = replace(rule, at=wanted.at, about=wanted.about or rule.about)
+    if arguments.days:
+        rule = replace(rule, weekdays=wanted.weekdays, days=wanted.days)
+    _check_period(invocation, rule, old.place)
+    return subscribe(invocation, rule, old.place, instead_of=old)
+
+
+def _offers_to_drop(invocation: Invocation, new: Briefing, place: Place) -> Iterator[tuple[Offer]]:
+    """Whoever asks for the same briefing at another time may have meant to move it."""
+    for one, rule in _briefings_here(invocation):
+        if one.place.reference == place.reference and rule != new and replace(rule, at=new.at) == new:
+            label = invocation.locale.say("Cancel the one at {time}", time=invocation.locale.clock(rule.at))
+            yield (Offer(label, call=CommandCall("subscriptions", {"cancel": str(one.id)})),)
 
 
 COMMAND = Command(

@@ -7,7 +7,7 @@ from agent.commands.command import Invocation
 from agent.domain.errors import PrivatePlace
 from agent.domain.place import HIDDEN_HOME, Place
 from agent.domain.response import Response, aside, refusal
-from agent.domain.subscriptions.rules import MAX_IN_A_CHAT, Briefing, Rule
+from agent.domain.subscriptions.rules import MAX_IN_A_CHAT, Briefing, Rule, Subscription
 from agent.languages.locale import translatable
 from agent.replies.subscriptions import describe, describe_timing
 from agent.store.preferences import group_of
@@ -32,14 +32,22 @@ async def place_to_follow(invocation: Invocation, named: str | None) -> Place:
     raise PrivatePlace(named)
 
 
-def subscribe(invocation: Invocation, rule: Rule, place: Place) -> Response:
+def subscribe(
+    invocation: Invocation, rule: Rule, place: Place, instead_of: Subscription | None = None
+) -> Response:
     locale, incoming, store = invocation.locale, invocation.asker.incoming, invocation.services.subscriptions
+    what = [describe(rule, place, locale)]
+    if instead_of and instead_of.rule != rule:
+        what.append(locale.say("In place of: {what}", what=describe(instead_of.rule, place, locale)))
+    else:
+        instead_of = None
     if invocation.call.proposed:
-        return invocation.proposal(describe(rule, place, locale), place=place.reference)
+        settled = {"number": instead_of.id} if instead_of else {"place": place.reference}
+        return invocation.proposal("\n".join(what), "", **settled)
     now, existing = invocation.services.clock(), store.in_chat(incoming.chat)
     wanted = (incoming.chat.topic, place.reference, rule)
     if all((one.chat.topic, one.place.reference, one.rule) != wanted for one in existing):
-        if len(existing) >= MAX_IN_A_CHAT:
+        if len(existing) >= MAX_IN_A_CHAT and not instead_of:
             return refusal(
                 locale.say(
                     "A chat can have {limit} subscriptions at most. Cancel one in /subscriptions first.",
@@ -48,8 +56,10 @@ def subscribe(invocation: Invocation, rule: Rule, place: Place) -> Response:
             )
         due = rule.next_after(now, ZoneInfo(place.zone)) if isinstance(rule, Briefing) else now
         store.add(incoming, locale.language, place, rule, now, due)
+    if instead_of:  # after the new one is stored, so that a crash between the two loses neither
+        store.end(instead_of.id)
     lines = (
-        locale.say("Subscribed: {what}", what=describe(rule, place, locale)),
+        locale.say("Subscribed: {what}", what="\n".join(what)),
         describe_timing(rule, place, now, locale),
         locale.say("See or cancel it in /subscriptions."),
     )

@@ -112,6 +112,7 @@ class WarningReport:
     warnings: tuple[OfficialWarning, ...] = ()  # the gravest first
     checked: datetime | None = None  # when the oldest of the answers came
     credits: tuple[Credit, ...] = ()  # of the sources that answered
+    is_awaited: bool = False  # it counts as FAILED only because an answer is still on its way
     is_relayed: bool = False  # through an aggregator, which can miss a warning
     chosen: str | None = None  # the key of the one event whose text was asked for
     lacks_forecast: bool = False  # it stands in for a forecast that could not be had

@@ -50,8 +50,8 @@ _UNKNOWN = {
 class WarningMention(Enum):
     """When a forecast's card speaks of official warnings."""
 
-    IN_FORCE = auto()
-    FAILURE = auto()  # also when they could not be checked
+    IN_FORCE = auto()  # or when the check failed
+    FAILURE = auto()  # also when its answer has not come yet
     ALWAYS = auto()  # also that none are listed, or that the place is not covered
 
 
@@ -106,8 +106,11 @@ def with_warnings(
     """A forecast's card with a line for each warning at its places. Severe ones always go first."""
     lines = []
     for report in reports:
-        where = f"{locale.name(report.place.name)}: " if len(reports) > 1 else ""
-        lines += [where + text for text in _lines(report, locale, mention)]
+        where = locale.name(report.place.name)
+        lines += [
+            locale.say("{label}: {readings}", label=where, readings=text) if len(reports) > 1 else text
+            for text in _lines(report, locale, mention)
+        ]
     if not lines:
         return card
     shown = [warning for report in reports for warning in report.warnings[:_MOST_ON_A_FORECAST]]
@@ -127,7 +130,8 @@ def _lines(report: WarningReport, locale: Locale, mention: WarningMention) -> li
         more = _more(len(report.warnings) - len(shown), locale)
         rest = filter(None, (more, _incomplete(report, locale) if has_failed else None))
         return [*(_one_line(warning, report, locale) for warning in shown), *rest]
-    if mention is WarningMention.ALWAYS or (mention is WarningMention.FAILURE and has_failed):
+    is_worth_telling = has_failed and (mention is WarningMention.FAILURE or not report.is_awaited)
+    if mention is WarningMention.ALWAYS or is_worth_telling:
         return [locale.sentences(state_of(report, locale), _may_miss(report, locale))]
     return []
 

@@ -47,6 +47,12 @@ class PolledSource:
     def state(self, place: Place) -> AreaState | None:
         return self._areas.get(self.source.area(place))
 
+    def is_awaited(self, place: Place) -> bool:
+        """Whether a fetch is under way, with no reason to think that it will fail."""
+        area = self.source.area(place)
+        is_fetching = (area, False) in self._fetching or (area, True) in self._fetching
+        return is_fetching and not self.health.is_failing
+
     def refresh(self, place: Place, max_age: timedelta) -> asyncio.Task[None] | None:
         """Starts a fetch, or joins one, unless the last answer will do. The task never fails."""
         area = self.source.area(place)

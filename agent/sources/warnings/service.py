@@ -66,27 +66,32 @@ class Warnings:
         now = place.local(self._clock())
         if not self._sources:
             return WarningReport(place, now, Coverage.SWITCHED_OFF)
-        coverages, lists, times, answered = set(), [], [], []
+        coverages, lists, times, answered = {}, [], [], []
         for polled in self._route(place):
             state = polled.state(place)
             if not (state and state.listed and state.fetched) or abs(now - state.fetched) > _OLDEST_SHOWN:
-                coverages.add(Coverage.FAILED)
+                coverages[polled] = Coverage.FAILED
                 continue
-            coverages.add(state.listed.coverage if abs(now - state.fetched) <= current else Coverage.FAILED)
+            coverages[polled] = (
+                state.listed.coverage if abs(now - state.fetched) <= current else Coverage.FAILED
+            )
             lists.append(state.listed)
             if state.listed.coverage is not Coverage.NOT_COVERED:
                 times.append(state.fetched)
                 answered.append(polled.source)
+        failed = [polled for polled, coverage in coverages.items() if coverage is Coverage.FAILED]
         return WarningReport(
             place,
             now,
             next(
-                (one for one in (Coverage.FAILED, Coverage.CHECKED) if one in coverages), Coverage.NOT_COVERED
+                (one for one in (Coverage.FAILED, Coverage.CHECKED) if one in coverages.values()),
+                Coverage.NOT_COVERED,
             ),
             _in_force(lists, place, now),
             min(times, default=None),
             tuple(source.credit for source in answered),
-            any(not polled.source.countries for polled in self._route(place)),
+            is_awaited=bool(failed) and all(polled.is_awaited(place) for polled in failed),
+            is_relayed=any(not polled.source.countries for polled in self._route(place)),
         )
 
     def _refresh(self, place: Place, max_age: timedelta) -> list[asyncio.Task[None]]:

@@ -187,3 +187,51 @@ async def test_the_model_cannot_subscribe_anyone(talk):
     await talk.say("Do whatever you like")
 
     assert NONE_YET in await talk.text("/subscriptions")
+
+
+async def test_a_briefing_moves_to_another_time_and_keeps_the_rest(talk):
+    await talk.say("/daily Friday 17:00 the weekend Oslo")
+
+    moved = await talk.text("/daily change 6:30")
+    listed = await talk.text("/subscriptions")
+
+    assert "In place of: A briefing for Oslo, Norway, every Friday at 17:00" in moved
+    assert "Oslo, Norway, every Friday at 06:30 · the weekend" in listed and "17:00" not in listed
+
+
+async def test_of_several_briefings_the_place_or_days_pick_one_or_it_asks(talk):
+    for command in ("/daily 7 Oslo weekdays", "/daily 9 Oslo weekends", "/daily 8 Toronto"):
+        await talk.say(command)
+
+    await talk.say("/daily change 8:15 Toronto")
+    await talk.say("/daily change 6:45 weekdays")
+    which = await talk.say("/daily change 10:00")
+    await talk.press(which, "#2")
+
+    listed = await talk.text("/subscriptions")
+    assert which.text.startswith("Which one should come at 10:00?") and listed.count("#") == 3
+    assert all(part in listed for part in ("day at 08:15", "weekdays at 06:45", "Sunday at 10:00"))
+
+
+async def test_a_move_that_was_only_heard_waits_for_a_yes(talk):
+    await talk.say("/daily 7 Oslo")
+
+    proposal = await talk.say("/daily change 6:30", heard=True)
+    assert "06:30" not in await talk.text("/subscriptions")
+    await talk.press(proposal, "Confirm")
+
+    assert "07:00" not in await talk.text("/subscriptions")
+
+
+async def test_only_an_admin_moves_a_groups_briefing(talk):
+    await talk.say("/daily 7 Oslo", GROUP, ADMIN)
+
+    assert "Only an admin" in await talk.text("/daily change 6:30", GROUP)
+
+
+async def test_the_same_briefing_at_a_second_time_offers_to_cancel_the_first(talk):
+    await talk.say("/daily 7 Oslo")
+
+    await talk.press(await talk.say("/daily 6:30 Oslo"), "Cancel the one at 07:00")
+
+    assert "07:00" not in await talk.text("/subscriptions")

@@ -195,3 +195,16 @@ async def test_one_kind_of_alert_never_becomes_another(bot):
 
 async def test_a_subscription_where_nothing_is_heard_says_so(bot):
     assert "I may never hear" in await bot.text("/alert warning Tokyo")
+
+
+async def test_a_calm_card_admits_a_failed_check(bot, far):
+    far.broken = {"eccc": 403}
+
+    assert "I could not check official warnings" in await bot.text("will it snow in Toronto tomorrow")
+
+
+async def test_a_calm_card_does_not_call_a_slow_check_failed(bot, far, monkeypatch):
+    monkeypatch.setattr(service, "GLANCE_SECONDS", 0)
+    far.broken = {"eccc": "hang"}
+
+    assert "official" not in await bot.text("weather in Toronto")
