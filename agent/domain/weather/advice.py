@@ -74,12 +74,14 @@ def frost(summary: Summary) -> Judgement:
 
 
 def is_icy(hours: Sequence[Hour], forecast: Forecast) -> bool:
-    """Freezing rain, or frost on roads that are still wet."""
+    """Freezing rain, fog below freezing, or frost on roads that are still wet."""
     if any(hour.code in codes.FREEZING for hour in hours):
         return True
     frozen = [hour for hour in hours if hour.temperature is not None and hour.temperature <= thresholds.FROST]
     if not frozen:
         return False
+    if any(hour.code in codes.FOG for hour in frozen):
+        return True
     falls = [hour for hour in forecast.hours(frozen[0].start - _STAYS_WET, frozen[-1].end) if hour.is_wet]
     return any(fall.start <= hour.start <= fall.end + _STAYS_WET for fall in falls for hour in frozen)
 

@@ -146,9 +146,9 @@ class WeatherFacts:
             return []
         start = hour_before(max(start, self.now))
         hours = self.forecast.hours(start, end) if self.is_instant else self.ahead
-        found = find_dangers(self.forecast, hours, self.place.latitude)
+        found = find_dangers(self.forecast, hours, self.place.latitude, self.now)
         start = hours[0].start if hours else start  # where the zone is half an hour off, as the forecast does
-        return [*found, *air_dangers(self.air.hours(start, end))] if self.air else found
+        return [*found, *air_dangers(self.air, start, end, self.now)] if self.air else found
 
     def on(self, day: date, count: int = 1) -> Self:
         """The same forecast, seen over whole days."""

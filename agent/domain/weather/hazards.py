@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum, auto
 from itertools import accumulate
@@ -10,8 +10,8 @@ from statistics import median
 from typing import NamedTuple
 
 from agent.domain.weather import codes, thresholds
-from agent.domain.weather.air import AirHour
-from agent.domain.weather.forecast import DAY, HOUR, Forecast
+from agent.domain.weather.air import Air
+from agent.domain.weather.forecast import DAY, HOUR, Forecast, hour_before
 from agent.domain.weather.hours import Hour, HourlySpell, spells
 
 HOT_BELT = 26  # degrees of latitude within which heat and thunder are everyday weather
@@ -88,16 +88,17 @@ class Danger:
     figure: float  # the worst reading, or the total of 24 hours
     worst: HourlySpell  # when that is
     spells: tuple[HourlySpell, ...]  # all its times, in order
+    goes_on: bool = False  # for a day or more after the last of them
 
 
-def find_dangers(forecast: Forecast, hours: Sequence[Hour], latitude: float) -> list[Danger]:
+def find_dangers(forecast: Forecast, hours: Sequence[Hour], latitude: float, now: datetime) -> list[Danger]:
     """The hazards that touch those hours, the gravest first."""
     found = {}
     for threat, criterion in HAZARDS.items():
         if criterion.is_total:
             danger = _total(threat, forecast, hours)
         else:
-            danger = _peak(threat, forecast, hours, latitude)
+            danger = _peak(threat, forecast, hours, latitude, now)
         if danger:
             found[threat] = danger
     if Threat.HEAT in found:
@@ -105,19 +106,49 @@ def find_dangers(forecast: Forecast, hours: Sequence[Hour], latitude: float) -> 
     return sorted(found.values(), key=lambda danger: -danger.grade)
 
 
-def air_dangers(hours: Sequence[AirHour]) -> list[Danger]:
-    index = {hour.start: round(hour.us_aqi) for hour in hours if hour.us_aqi is not None}
+def air_dangers(air: Air, start: datetime, end: datetime, now: datetime) -> list[Danger]:
+    index: dict[datetime, int] = {}
+
+    def hours(start: datetime, end: datetime) -> list[Hour]:
+        known = {hour.start: round(hour.us_aqi) for hour in air.hours(start, end) if hour.us_aqi is not None}
+        index.update(known)
+        return list(map(Hour, known))
+
     criterion = Criterion(lambda hour: index[hour.start], AIR_GRADES)
-    danger = _worst_of(Threat.AIR, criterion, _exceeding(criterion, [Hour(start) for start in index]))
+    danger = _in_full(Threat.AIR, criterion, _exceeding(criterion, hours(start, end)), hours, now)
     return [danger] if danger else []
 
 
-def _peak(threat: Threat, forecast: Forecast, hours: Sequence[Hour], latitude: float) -> Danger | None:
+def _peak(
+    threat: Threat, forecast: Forecast, hours: Sequence[Hour], latitude: float, now: datetime
+) -> Danger | None:
     criterion = HAZARDS[threat]
     found = _exceeding(criterion, hours)
     lasting = [spell for spell in found if len(spell.hours) >= min(criterion.lasts, len(hours))]
     unusual = [spell for spell in lasting if not _is_everyday(threat, spell, forecast, abs(latitude))]
-    return _worst_of(threat, criterion, unusual)
+    return _in_full(threat, criterion, unusual, forecast.hours, now)
+
+
+def _in_full(
+    threat: Threat,
+    criterion: Criterion,
+    found: Sequence[HourlySpell],
+    hours_between: Callable[[datetime, datetime], Sequence[Hour]],
+    now: datetime,
+) -> Danger | None:
+    """The spells followed for a day past the period's edges, or a storm would seem to end with it."""
+    whole: list[HourlySpell] = []
+    goes_on = False
+    for spell in found:
+        before = hours_between(max(spell.start - DAY, hour_before(now)), spell.start)
+        runs = _exceeding(criterion, (*before, *spell.hours, *hours_between(spell.end, spell.end + DAY)))
+        run = next(run for run in runs if run.start <= spell.start < run.end)
+        goes_on = run.end >= spell.end + DAY
+        start, end = (spell.start, spell.end) if goes_on else (run.start, run.end)
+        start = max(start, whole[-1].end) if whole else start
+        if hours := tuple(hour for hour in run.hours if start <= hour.start < end):
+            whole.append(HourlySpell(hours))
+    return replace(_worst_of(threat, criterion, whole), goes_on=goes_on) if whole else None
 
 
 def _exceeding(criterion: Criterion, hours: Sequence[Hour]) -> Sequence[HourlySpell]:
@@ -126,9 +157,7 @@ def _exceeding(criterion: Criterion, hours: Sequence[Hour]) -> Sequence[HourlySp
     return spells(hours, lambda hour: (value := reading(hour)) is not None and sign * value >= limit)
 
 
-def _worst_of(threat: Threat, criterion: Criterion, found: Sequence[HourlySpell]) -> Danger | None:
-    if not found:
-        return None
+def _worst_of(threat: Threat, criterion: Criterion, found: Sequence[HourlySpell]) -> Danger:
     joined = [found[0]]
     for spell in found[1:]:
         is_resumed = spell.start - joined[-1].end < _LULL

@@ -1,4 +1,4 @@
-"""The best hours to be outside, ranked by rain, gusts, temperature and daylight."""
+"""The best hours to be outside, ranked by rain, gusts, temperature, air and daylight."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -20,6 +20,7 @@ class Flaw(Enum):
     COLD = auto()
     HOT = auto()
     FOGGY = auto()
+    POLLUTED = auto()
     DARK = auto()
 
 
@@ -49,7 +50,12 @@ def best_windows(facts: WeatherFacts) -> list[OutdoorWindow]:
     ]
     lit = [facts.forecast.is_daylight(hour.start + HOUR / 2) for hour in hours]
     minds_dark = any(lit)  # whoever asks about tonight, or in polar night, knows that it is dark
-    flaws = [_flaws(hour, minds_dark and not is_lit) for hour, is_lit in zip(hours, lit, strict=True)]
+    air = facts.air.hours(hours[0].start, hours[-1].end) if facts.air and hours else ()
+    polluted = {hour.start for hour in air if round(hour.us_aqi or 0) >= thresholds.AIR}
+    flaws = [
+        _flaws(hour, minds_dark and not is_lit, hour.start in polluted)
+        for hour, is_lit in zip(hours, lit, strict=True)
+    ]
     costs = [_cost(hour, found) for hour, found in zip(hours, flaws, strict=True)]
 
     best: dict[object, tuple[bool, float, int]] = {}
@@ -71,7 +77,7 @@ def _felt(hour: Hour) -> float:
     return (hour.temperature or 0) if hour.feels_like is None else hour.feels_like
 
 
-def _flaws(hour: Hour, is_dark: bool) -> list[Flaw]:
+def _flaws(hour: Hour, is_dark: bool, is_polluted: bool) -> list[Flaw]:
     felt = _felt(hour)
     checks = (
         (Flaw.WET, hour.is_wet or (hour.chance or 0) >= thresholds.RAIN_LIKELY),
@@ -79,6 +85,7 @@ def _flaws(hour: Hour, is_dark: bool) -> list[Flaw]:
         (Flaw.COLD, felt < thresholds.OUTDOOR_LOW),
         (Flaw.HOT, felt > thresholds.OUTDOOR_HIGH),
         (Flaw.FOGGY, hour.code in codes.FOG),
+        (Flaw.POLLUTED, is_polluted),
         (Flaw.DARK, is_dark),
     )
     return [flaw for flaw, holds in checks if holds]

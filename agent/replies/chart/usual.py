@@ -17,6 +17,7 @@ _TOP, _WARMEST_Y, _COLDEST_Y, _WET_TOP, _WET_BASE, _DATE_Y = 100, 130, 510, 590,
 _HIGHS: tuple[Colour, Colour] = ((232, 110, 40), (252, 224, 200))  # the line, and the band
 _LOWS: tuple[Colour, Colour] = ((58, 134, 232), (205, 226, 250))
 _LABELS = 5
+_DISC_ROOM = 80  # pixels on each side of the actual temperatures
 
 
 def draw_usual(facts: UsualFacts, locale: Locale) -> Canvas:
@@ -29,6 +30,11 @@ def draw_usual(facts: UsualFacts, locale: Locale) -> Canvas:
     x_of = Scale(-0.5, len(days) - 0.5, at.LEFT, at.RIGHT)
     first, last = days.index(facts.days[0]), days.index(facts.days[-1])
     labelled = [int((number + 0.5) * len(days) / _LABELS) for number in range(_LABELS)]
+    clear_of_actual = [
+        number
+        for number in labelled
+        if not actual or abs(x_of(number) - x_of((first + last) / 2)) > _DISC_ROOM
+    ]
 
     canvas = Canvas(at.WIDTH, at.HEIGHT, at.PAPER)
     if not facts.is_whole_months:
@@ -39,12 +45,16 @@ def draw_usual(facts: UsualFacts, locale: Locale) -> Canvas:
         _band(canvas, spreads, x_of, height_of, band)
     for spreads, (ink, _), shift in curves:
         canvas.line([(x_of(n), height_of(spread.mean)) for n, spread in enumerate(spreads)], 6, ink)
-        for number in labelled:
+        for number in clear_of_actual:
             mean = spreads[number].mean
             label = f"{units.whole(units.degrees(mean, locale.units))}°"
             canvas.text(label, x_of(number), height_of(mean) + shift, at.LARGE, at.INK, bold=True)
     for value in actual:
-        canvas.disc(x_of((first + last) / 2), height_of(value), 11, at.INK)
+        x, y = x_of((first + last) / 2), height_of(value)
+        label = f"{units.whole(units.degrees(value, locale.units))}°"
+        radius = text_width(label, at.NORMAL) / 2 + 8
+        canvas.disc(x, y, radius, at.INK)
+        canvas.text(label, x, y, at.NORMAL, at.PAPER, bold=True)
 
     wetness = Scale(0, 100, _WET_BASE, _WET_TOP)
     for number, normal in enumerate(normals):

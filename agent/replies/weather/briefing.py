@@ -7,6 +7,7 @@ from agent.domain.weather import advice, codes, thresholds
 from agent.domain.weather.advice import Judgement
 from agent.domain.weather.facts import WeatherFacts
 from agent.domain.weather.forecast import DAY
+from agent.domain.weather.hazards import Threat
 from agent.languages.locale import Locale
 from agent.replies.warnings import WarningMention
 from agent.replies.weather import comparisons, layout, outdoors, overview, wet
@@ -24,8 +25,8 @@ def briefing_card(facts: WeatherFacts, locale: Locale) -> Card:
 
 
 def _highlights(facts: WeatherFacts, locale: Locale) -> Iterator[Opening]:
-    """What matters that day, the most pressing first."""
-    ahead = facts.summary_ahead
+    """What matters that day, the most pressing first, but for the hazards that lead the card."""
+    ahead, told = facts.summary_ahead, {danger.threat for danger in facts.dangers}
     is_icy = advice.is_icy(facts.ahead, facts.forecast)
     if advice.snow(facts) is Judgement.YES:
         yield wet.snow(facts, locale)
@@ -34,14 +35,16 @@ def _highlights(facts: WeatherFacts, locale: Locale) -> Iterator[Opening]:
         yield wet.umbrella(facts, locale)
     if is_icy or advice.frost(ahead) is Judgement.YES:
         yield outdoors.frost(facts, locale)
-    if (ahead.hottest_felt or 0) >= thresholds.HEAT or (ahead.high or 0) >= thresholds.HEAT:
+    is_hot = max(ahead.hottest_felt or 0, ahead.high or 0) >= thresholds.HEAT
+    if is_hot and not told & {Threat.HEAT, Threat.FELT_HEAT}:
         yield overview.hot(facts, locale)
-    if (ahead.gusts or 0) >= thresholds.WIND:
+    if (ahead.gusts or 0) >= thresholds.WIND and Threat.GUSTS not in told:
         yield overview.wind(facts, locale)
     high, before = facts.summary.high, facts.forecast.day(facts.period.start.date() - DAY).summary.high
     if high is not None and before is not None and abs(high - before) >= thresholds.BIG_CHANGE:
         yield comparisons.versus_day_before(facts, locale)
-    if any(hour.code in codes.FOG and hour.start.hour in advice.WAKING for hour in facts.ahead):
+    is_foggy = any(hour.code in codes.FOG and hour.start.hour in advice.WAKING for hour in facts.ahead)
+    if is_foggy and Threat.FOG not in told:
         yield overview.fog(facts, locale)
     if (ahead.uv or 0) >= thresholds.UV_STRONG:
         yield outdoors.sunscreen(facts, locale)

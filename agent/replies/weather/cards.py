@@ -91,7 +91,7 @@ def _card(facts: WeatherFacts, locale: Locale) -> Card:
     elif facts.focus in DISASTERS and len(facts.days) > (1 if facts.dangers else WEEK):
         details = []  # a row for each day would crowd out the hazards and warnings
     else:
-        details = layout.details(shown, locale, terse=opening.describes)
+        details = layout.details(shown, locale, opening.headline, terse=opening.describes)
     if facts.focus in NEXT_TIME:  # the days after the answer are no part of it
         first = facts.period.start.date()
         facts = facts.on(first, max(1, (shown.period.end.date() - first).days))

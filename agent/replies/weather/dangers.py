@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from agent.chat import Card
 from agent.domain.question import Focus
-from agent.domain.weather import codes
+from agent.domain.weather import codes, thresholds
 from agent.domain.weather.facts import WeatherFacts
 from agent.domain.weather.forecast import DAY
 from agent.domain.weather.hazards import Danger, Threat
@@ -78,18 +79,29 @@ _SEEN_AS = {
 }
 
 
+class _Occurrence(NamedTuple):
+    """Where and when a hazard is, in words."""
+
+    place: str | None
+    times: str
+    later: str | None
+
+
 def danger_first(card: Card, group: Sequence[WeatherFacts], locale: Locale) -> Card:
     """The card led by its hazards, with its answer moved under the title.
 
     Every weather card passes through here.
     """
-    is_one_place = len({facts.place for facts in group}) == 1
     found = sorted(
         ((danger, facts) for facts in group for danger in facts.dangers), key=lambda pair: -pair[0].grade
     )
-    told = list(dict.fromkeys(_told(danger, facts, locale, is_one_place) for danger, facts in found))
-    if not told:
+    if not found:
         return card
+    is_one_place = len({facts.place for facts in group}) == 1
+    at_once: dict[_Occurrence, list[Danger]] = {}
+    for danger, facts in found:
+        at_once.setdefault(_occurrence(danger, facts, locale, is_one_place), []).append(danger)
+    told = [_told(dangers, occurrence, locale) for occurrence, dangers in at_once.items()]
     while len(told) > _MOST_IN_HEADLINE and len(card.text) + len(" ".join(told)) > _ROOM:
         told.pop()
     first, rest = told[:_MOST_IN_HEADLINE], told[_MOST_IN_HEADLINE:]
@@ -112,12 +124,7 @@ def dangers_credited(card: Card, group: Sequence[WeatherFacts], locale: Locale) 
 
 def danger_line(facts: WeatherFacts, locale: Locale) -> str | None:
     """Each hazard with its figure but not its hours, for a list of places."""
-    named = ((_name(danger, locale), _figure(danger, locale)) for danger in facts.dangers)
-    phrases = [
-        locale.say("{hazard} ({figure})", hazard=name, figure=figure) if figure else name
-        for name, figure in named
-    ]
-    return f"{SIGN} {locale.tidy(locale.listing(phrases))}" if phrases else None
+    return f"{SIGN} {locale.tidy(_listed(facts.dangers, locale))}" if facts.dangers else None
 
 
 def disaster(facts: WeatherFacts, locale: Locale) -> Opening:
@@ -128,6 +135,9 @@ def disaster(facts: WeatherFacts, locale: Locale) -> Opening:
     if not figures:
         return Opening(cannot_tell(locale, when(facts, locale)), lines=(limit, official))
     shown = locale.say("The forecast {when} has {figures}.", when=time, figures=figures)
+    if facts.focus is Focus.DANGER and facts.dangers:  # the calm readings beside a fog would reassure
+        hazards = locale.together(dict.fromkeys(_name(danger, locale) for danger in facts.dangers))
+        shown = locale.say("Take care {when}: the forecast has {hazards}.", when=time, hazards=hazards)
     unseen = None
     if facts.focus in _SEEN_AS:
         threat, message = _SEEN_AS[facts.focus]
@@ -148,7 +158,9 @@ def _signs(facts: WeatherFacts, locale: Locale) -> list[str | None]:
         wind = locale.say("gusts up to {speed}", speed=units.wind_speed(summary.gusts, locale))
     fallen = None
     if summary.precipitation is not None:
-        fallen = locale.say("{amount} of rain or snow", amount=units.rainfall(summary.precipitation, locale))
+        may_snow = summary.snowfall or summary.low is None or summary.low <= thresholds.GROUND_FROST
+        message = translatable("{amount} of rain or snow") if may_snow else translatable("{amount} of rain")
+        fallen = locale.say(message, amount=units.rainfall(summary.precipitation, locale))
         fallen = fallen if summary.precipitation else locale.say("no rain or snow")
     thunder = readings.falling(facts.ahead, facts, locale, _is_thundery)
     match facts.focus:
@@ -166,17 +178,36 @@ def _is_thundery(hour: Hour) -> bool:
     return hour.code in codes.STORM
 
 
-def _told(danger: Danger, facts: WeatherFacts, locale: Locale, is_one_place: bool) -> str:
-    """As in "damaging gusts tomorrow 14:00–20:00: up to 110 km/h."."""
+def _occurrence(danger: Danger, facts: WeatherFacts, locale: Locale, is_one_place: bool) -> _Occurrence:
     listed = danger.spells if len(danger.spells) <= _MOST_TIMES else (danger.worst,)
     times = locale.together(_times(spell, facts, locale) for spell in listed)
-    what = locale.say("{kind} {times}", kind=_name(danger, locale), times=times)
-    if not is_one_place:
-        place = locale.name(facts.place.stands_for or facts.place.name)
-        what = locale.say("in {place}, {hazard}", place=place, hazard=what)
+    place = None if is_one_place else locale.name(facts.place.stands_for or facts.place.name)
     days = list(dict.fromkeys(spell.start.date() for spell in danger.spells if spell not in listed))
     again = locale.say("and again {when}", when=on_some_days(days, facts, locale)) if days else None
-    return stated(locale, what, _figure(danger, locale), again)
+    return _Occurrence(
+        place, times, again or (locale.say("and it goes on after that") if danger.goes_on else None)
+    )
+
+
+def _told(dangers: Sequence[Danger], occurrence: _Occurrence, locale: Locale) -> str:
+    """As in "damaging gusts tomorrow 14:00–20:00: up to 110 km/h.". Those of one storm share a sentence."""
+    dangers = list(dict.fromkeys(dangers))
+    if len(dangers) == 1:
+        what = locale.say("{kind} {times}", kind=_name(dangers[0], locale), times=occurrence.times)
+        figures = _figure(dangers[0], locale)
+    else:
+        what, figures = occurrence.times, _listed(dangers, locale)
+    if occurrence.place:
+        what = locale.say("in {place}, {hazard}", place=occurrence.place, hazard=what)
+    return stated(locale, what, figures, occurrence.later)
+
+
+def _listed(dangers: Sequence[Danger], locale: Locale) -> str:
+    named = ((_name(danger, locale), _figure(danger, locale)) for danger in dangers)
+    return locale.listing(
+        locale.say("{hazard} ({figure})", hazard=name, figure=figure) if figure else name
+        for name, figure in named
+    )
 
 
 def _name(danger: Danger, locale: Locale) -> str:

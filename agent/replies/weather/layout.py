@@ -1,5 +1,6 @@
 """What stands under a card's first line: the title, the readings, the caveats and the credit."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -107,13 +108,13 @@ def _gaps(facts: WeatherFacts, locale: Locale) -> Iterator[str]:
         )
 
 
-def details(facts: WeatherFacts, locale: Locale, *, terse: bool = False) -> list[str]:
+def details(facts: WeatherFacts, locale: Locale, headline: str = "", *, terse: bool = False) -> list[str]:
     """`terse` leaves out the conditions and temperatures, for a first line that has them."""
     if facts.period.grain is Grain.DAYS:
         return day_rows(facts, locale)
     is_today = facts.period.grain is Grain.NOW or (facts.period.grain is Grain.DAY and facts.is_under_way)
     if not (is_today and facts.current):
-        return period_details(facts, locale, terse=terse)
+        return period_details(facts, locale, headline, terse=terse)
     now, today = summarise([facts.current]), facts.today
     sky = readings.condition(now.code, locale, not facts.forecast.is_daylight(facts.now))
     air = readings.humidity(now, locale), readings.wind(now, locale)
@@ -128,13 +129,23 @@ def details(facts: WeatherFacts, locale: Locale, *, terse: bool = False) -> list
     ]
 
 
-def period_details(facts: WeatherFacts, locale: Locale, *, terse: bool) -> list[str]:
+def period_details(facts: WeatherFacts, locale: Locale, headline: str = "", *, terse: bool) -> list[str]:
+    """Figures that the headline has in the same words are left out."""
     summary = facts.summary
-    warmth, rain = _warmth(summary, readings.sky_ahead(facts, locale), locale, terse), _rain_of(facts, locale)
+    sky = readings.sky_ahead(facts, locale)
+    *warmth, rain = (
+        None if part and part != sky and _has(headline, part) else part
+        for part in (*_warmth(summary, sky, locale, terse), _rain_of(facts, locale))
+    )
     air = line(
         readings.humidity(summary, locale), readings.wind(summary, locale), readings.gusts(summary, locale)
     )
     return [line(*warmth, rain), air] if terse else [line(*warmth), line(rain), air]
+
+
+def _has(text: str, figure: str) -> bool:
+    """Whether the text has that figure, and not just the end of a longer one."""
+    return bool(re.search(rf"(?<![-–.,\d]){re.escape(figure)}", text, re.IGNORECASE))
 
 
 def labelled(label: str, locale: Locale, *parts: str | None) -> str:

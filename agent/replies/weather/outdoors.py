@@ -39,6 +39,7 @@ _FLAWS = {
     Flaw.COLD: translatable("too cold"),
     Flaw.HOT: translatable("too hot"),
     Flaw.FOGGY: translatable("foggy"),
+    Flaw.POLLUTED: translatable("polluted"),
     Flaw.DARK: translatable("dark"),
 }
 _RUNNERS_UP = 2
@@ -51,6 +52,8 @@ def coat(facts: WeatherFacts, locale: Locale) -> Opening:
         Judgement.MAYBE: translatable("take a jacket {when}"),
         Judgement.NO: translatable("no coat needed {when}"),
     }
+    if advice.wet((), summary) is Judgement.YES:
+        messages[Judgement.NO] = translatable("take a raincoat {when}, but nothing warm")
     felt, time = summary.coldest_felt, when(facts, locale)
     if felt is None:
         return Opening(cannot_tell(locale, time))
@@ -137,8 +140,10 @@ def best_window(facts: WeatherFacts, locale: Locale) -> Opening:
     best, *others = ranked
     summary = summarise(best.hours)
     times = f"{on_day(best.start.date(), facts, locale)} {hours_of(best, facts, locale)}"
-    if best.flaws:
-        flaws = locale.listing(locale.say(_FLAWS[flaw]) for flaw in best.flaws)
+    flaws = locale.together(locale.say(_FLAWS[flaw]) for flaw in best.flaws)
+    if flaws and len(best.hours) >= len(facts.hours):  # one time was asked about, so there is no best
+        return Opening(stated(locale, locale.say("{when} is not a good time", when=time), flaws))
+    if flaws:
         is_dated = facts.period.grain is not Grain.DAY
         least_bad = times if is_dated else hours_of(best, facts, locale)
         reason = locale.say("even the best, {times}, is {flaws}", times=least_bad, flaws=flaws)

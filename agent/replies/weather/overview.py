@@ -6,6 +6,7 @@ from agent.domain.period import Grain
 from agent.domain.weather import advice, codes, thresholds
 from agent.domain.weather.advice import Judgement
 from agent.domain.weather.facts import WeatherFacts
+from agent.domain.weather.hazards import Threat
 from agent.domain.weather.hours import Hour, summarise
 from agent.domain.weather.wind import WindUnit
 from agent.languages.locale import Locale, translatable
@@ -13,6 +14,9 @@ from agent.replies.units import whole
 from agent.replies.weather import readings
 from agent.replies.weather.sentences import Opening, cannot_tell, sentences, stated
 from agent.replies.weather.timing import around, on_some_days, when, when_ahead, when_it_holds, when_late
+
+# Most people call these a storm, and "no thunderstorms" would seem to deny them.
+_STORMY = (Threat.GUSTS, Threat.GALE, Threat.BLIZZARD, Threat.RAIN)
 
 
 def general(facts: WeatherFacts, locale: Locale) -> Opening:
@@ -141,6 +145,8 @@ def storm(facts: WeatherFacts, locale: Locale) -> Opening:
     caveat = locale.say(
         "A forecast gives no typhoon, hurricane or tornado warnings: follow the official ones."
     )
+    if any(danger.threat in _STORMY for danger in facts.dangers):
+        no = translatable("stormy {when}, though no thunder is forecast")
     return _occurs(facts, locale, codes.STORM, yes, no)._replace(lines=(caveat,))
 
 
@@ -216,6 +222,8 @@ def _wet_days(facts: WeatherFacts, locale: Locale) -> str | None:
             return locale.say("dry throughout")
         return None if Judgement.UNKNOWN in verdicts else locale.say("mostly dry")
     kind = readings.rain_or_snow([day.summary for day in wet], locale)
+    if len(wet) == len(facts.days) > 1:
+        return locale.say("{kind} each day", kind=kind)
     return locale.say(
         "{kind} {times}", kind=kind, times=on_some_days([day.date for day in wet], facts, locale)
     )

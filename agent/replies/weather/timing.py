@@ -177,7 +177,7 @@ def _stretch(start: datetime, end: datetime, facts: WeatherFacts, locale: Locale
     end = end.astimezone(facts.now.tzinfo)
     ends_the_day = end.time() == time()
     last_day, clock = (end.date() - DAY, locale.hour(24)) if ends_the_day else (end.date(), locale.clock(end))
-    if last_day == start.date() or end - start < DAY:
+    if last_day == start.date() or end - start <= _LONGEST_NIGHT:
         return f"{locale.clock(start)}–{clock}"
     day = day_name(last_day, facts, locale)
     return locale.say("{start} until {day} {end}", start=locale.clock(start), day=day, end=clock)

@@ -110,7 +110,7 @@ def _details(facts: UsualFacts, headline: str, locale: Locale) -> Iterator[str]:
     """What the first line has not said."""
     normal, actual = facts.normal, facts.actual
     if (averages := _averages(facts, locale)) not in headline:
-        yield averages
+        yield layout.labelled(locale.say("usually"), locale, averages)
     yield locale.say(
         "On 8 days in 10: highs {highs}, lows {lows}",
         highs=units.temperature_range(normal.high.least, normal.high.most, locale),

@@ -8,6 +8,7 @@ from agent.domain.weather.forecast import DAY, HOUR
 from agent.domain.weather.hours import Hour, HourlySpell, spells, summarise
 from agent.domain.weather.spans import WEEK
 from agent.languages.locale import Locale, translatable
+from agent.replies import units
 from agent.replies.weather import readings
 from agent.replies.weather.sentences import Opening, cannot_tell, sentences, stated
 from agent.replies.weather.timing import day_around, when, when_ahead, when_it_holds
@@ -21,7 +22,15 @@ def umbrella(facts: WeatherFacts, locale: Locale) -> Opening:
         Judgement.MAYBE: translatable("an umbrella may come in handy {when}"),
         Judgement.NO: translatable("no umbrella needed {when}"),
     }
-    return _whether(advice.umbrella(facts), verdicts, facts, locale)
+    answer = _whether(advice.umbrella(facts), verdicts, facts, locale)
+    gusts = max((hour.gusts or hour.wind or 0 for hour in facts.ahead if hour.is_wet), default=0)
+    if gusts < thresholds.WIND:
+        return answer
+    too_windy = locale.say(
+        "But it will not hold in gusts of {speed}: a raincoat is safer.",
+        speed=units.wind_speed(gusts, locale),
+    )
+    return Opening(sentences(locale, answer.headline, too_windy))
 
 
 def rain(facts: WeatherFacts, locale: Locale) -> Opening:
@@ -81,7 +90,10 @@ def rain_start(facts: WeatherFacts, locale: Locale) -> Opening:
         start = day_around(spell.start, facts, locale)
         verdict = locale.say("the {kind} starts {when}", kind=_kind(spell, locale), when=start)
     summary = summarise(spell.hours)
-    reasons = [readings.condition(summary.code, locale)]
+    graded = (
+        readings.rain_grade(summary.code, summary.precipitation, locale) if len(spell.hours) <= 24 else None
+    )
+    reasons = [graded or readings.condition(summary.code, locale)]
     if _ends_in_sight(spell, facts):
         until = locale.say("ending {when}", when=day_around(spell.end, facts, locale))
         reasons += [readings.amount(summary, locale), until]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from agent.domain.place import Name, Place
@@ -163,3 +165,59 @@ def test_dense_fog_is_judged_by_visibility():
     card = card_for(between(5, 9, visibility=100), TOMORROW)
 
     assert card.headline == "⚠️ Dense fog tomorrow 05:00–09:00: visibility down to 100 m."
+
+
+@pytest.mark.parametrize("period", [hours(1, 6, 12), hours(1, 13, 15), hours(1, 16, 16)])
+def test_a_hazard_keeps_its_own_hours_and_peak_whatever_hours_were_asked(period):
+    storm = between(17, 18, on=15, gusts=130, usual=between(11, 18, on=15, gusts=80))
+
+    assert card_for(storm, period).headline == "⚠️ Hurricane-force gusts tomorrow 11:00–18:00: up to 130 km/h."
+
+
+def test_a_hazard_that_outlasts_the_day_says_so():
+    overnight = between(10, 24, on=15, gusts=80, usual=between(0, 8, on=16, gusts=80))
+
+    assert "tomorrow 10:00 until Friday 08:00" in card_for(overnight, TOMORROW).headline
+    assert "goes on after that" in card_for(steady(us_aqi=320), hours(1, 7, 9), Focus.AIR).headline
+
+
+def test_the_hazards_of_one_storm_share_its_hours():
+    card = card_for(between(15, 18, on=15, precipitation=22, code=95, gusts=80), TOMORROW)
+
+    assert card.headline == (
+        "⚠️ Tomorrow 15:00–18:00: very heavy rain (66 mm in 24 hours), severe gusts (up to 80 km/h), "
+        "thunderstorms (up to 22 mm an hour)."
+    )
+
+
+@pytest.mark.parametrize(
+    ("weather", "focus", "said"),
+    [
+        (between(11, 18, gusts=98), Focus.STORM, "Stormy tomorrow, though no thunder"),
+        (TYPHOON, Focus.UMBRELLA, "will not hold in gusts of 150 km/h"),
+        (steady(temperature=26, precipitation=3), Focus.COAT, "Take a raincoat tomorrow"),
+        (between(5, 9, visibility=100), Focus.DANGER, "Take care tomorrow: the forecast has dense fog."),
+        (between(5, 9, temperature=-2, code=45), Focus.FROST, "Roads may be icy"),
+    ],
+)
+def test_the_answer_does_not_talk_down_the_weather(weather, focus, said):
+    assert said in answer_on(card_for(weather, TOMORROW, focus))
+
+
+def test_unhealthy_air_is_no_good_time_to_be_outside():
+    air = facts_for(between(0, 15, us_aqi=180), TOMORROW, Focus.AIR).air
+    facts = replace(facts_for(steady(), TOMORROW, Focus.BEST_WINDOW), air=air)
+
+    assert weather_cards([facts], EN)[0].headline.startswith("The best time is tomorrow 15:00–17:00")
+
+
+def test_one_time_that_was_asked_about_is_not_called_the_best():
+    card = card_for(steady(precipitation=1, gusts=50), hours(1, 14, 14), Focus.BEST_WINDOW)
+
+    assert card.headline == "Tomorrow 14:00–16:00 is not a good time: wet and too windy."
+
+
+def test_a_briefing_tells_a_hazard_once():
+    text = briefing_card(facts_for(between(12, 18, gusts=98), TODAY), EN).text
+
+    assert "Damaging gusts" in text and "Very windy" not in text
