@@ -154,5 +154,6 @@ COMMAND = Command(
         "For example: /alert rain Toronto, or /alert wind Toronto 50 weekdays 7-9\n"
         "There are also /alert storm, /alert ice (freezing rain) and /alert warning (official warnings)."
     ),
+    samples=translatable("/alert rain weekdays 7-9\n/alert wind 50\n/alert frost -2"),
     admin_matters=True,
 )

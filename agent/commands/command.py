@@ -98,6 +98,7 @@ class Command(Generic[Arguments]):
     arguments: type[Arguments]
     run: Callable[[Invocation, Arguments], Awaitable[Outcome]]
     example: str = ""  # the reply to arguments that make no sense; without one, it runs as if it had none
+    samples: str = ""  # whole commands, one a line, for /help
     personal: bool = False  # in a group, only the sender sees the reply, where the platform can do that
     admin_matters: bool = False
     owners_only: bool = False

@@ -169,5 +169,6 @@ COMMAND = Command(
     DailyArguments,
     _run,
     translatable("I need a time of day, as in: /daily 07:30 Toronto, or /daily 07:30 weekdays"),
+    samples=translatable("/daily 07:30 weekdays\n/daily Friday 17:00 the weekend\n/daily change 06:30"),
     admin_matters=True,
 )

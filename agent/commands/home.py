@@ -109,5 +109,6 @@ COMMAND = Command(
     translatable("Set your usual place"),
     HomeArguments,
     _run,
+    samples=translatable("/home Toronto\n/home off"),
     admin_matters=True,
 )

@@ -137,5 +137,6 @@ COMMAND = Command(
     _run,
     translatable("Add one with /places add Mum = Leeds, and remove it with /places remove Mum."),
     personal=True,
+    samples=translatable("/places add Mum = Leeds\n/places remove Mum"),
     admin_matters=True,
 )

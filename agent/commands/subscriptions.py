@@ -58,5 +58,6 @@ COMMAND = Command(
     translatable("List or cancel briefings and alerts"),
     SubscriptionsArguments,
     _run,
+    samples=translatable("/subscriptions cancel 1\n/subscriptions cancel all"),
     admin_matters=True,
 )

@@ -95,5 +95,6 @@ COMMAND = Command(
     UnitsArguments,
     _run,
     personal=True,
+    samples=translatable("/units imperial\n/units knots\n/units 12h"),
     admin_matters=True,
 )

@@ -47,5 +47,6 @@ COMMAND = Command(
     WatchArguments,
     _run,
     translatable("I need one day to watch, as in: /watch Sunday Toronto"),
+    samples=translatable("/watch Sunday Toronto"),
     admin_matters=True,
 )

@@ -1,6 +1,7 @@
 """How a source has been doing, for an owner's /status."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 
 
@@ -10,5 +11,6 @@ class SourceHealth:
     last_success: datetime | None = None
     last_fault: datetime | None = None
     fault: str = ""
-    cure: str = ""
+    cure: str = ""  # to translate
     is_failing: bool = False  # the latest request met the fault
+    cure_fields: Mapping[str, str] = field(default_factory=dict, hash=False)

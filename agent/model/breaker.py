@@ -28,12 +28,12 @@ class Breaker:
         self._probing: asyncio.Task[None] | None = None
 
     def trip(self, failure: ModelFailure) -> None:
-        self._failure = ModelFailure(failure.fault, failure.hint)
+        self._failure = failure.copy()
         self._tripped_at = self._clock()
 
     def check(self) -> None:
         if self._failure:
-            raise ModelFailure(self._failure.fault, self._failure.hint)
+            raise self._failure.copy()
 
     async def admit(self) -> None:
         """As `check`, but first tries the server again if that is due."""

@@ -12,6 +12,7 @@ import httpx
 from langchain_core.messages import AIMessageChunk, BaseMessage
 from socksio import SOCKSError
 
+from agent.languages.locale import translatable
 from agent.model.calls import ToolSpec
 from agent.model.failure import ModelFailure, ModelFault
 from agent.model.providers import Api, ModelSettings
@@ -84,24 +85,31 @@ class ServerError(Exception):
     def explained(self, settings: ModelSettings) -> ModelFailure:
         url, is_ollama = settings.shown_url, settings.preset.api is Api.OLLAMA
         if self.trouble is Trouble.NO_CONNECTION:
-            start = "Start Ollama (https://ollama.com)" if is_ollama else "Check the server and the network"
-            hint = f"No model server answers at {url}. {start}, or correct QINGYU_LLM_URL."
-            return ModelFailure(ModelFault.UNREACHABLE, hint)
+            cure = (
+                translatable("Start Ollama (https://ollama.com), or correct QINGYU_LLM_URL.")
+                if is_ollama
+                else translatable("Check the server and the network, or correct QINGYU_LLM_URL.")
+            )
+            return ModelFailure(ModelFault.UNREACHABLE, f"No model server answers at {url}.", cure)
         if self.status in (401, 403):
             variables = " or ".join(filter(None, ("QINGYU_LLM_API_KEY", settings.preset.key_variable)))
-            return ModelFailure(
-                ModelFault.REFUSED, f"{url} refused the key ({self.status}). Check {variables}."
-            )
+            cause, cure = f"{url} refused the key ({self.status}).", translatable("Check {variables}.")
+            return ModelFailure(ModelFault.REFUSED, cause, cure, variables=variables)
         if self.status and _NO_MODEL.search(self.text):
-            fix = (
-                f"Run `ollama pull {settings.name}`"
+            cure = (
+                translatable("Run `ollama pull {model}`.")
                 if is_ollama
-                else "Set QINGYU_LLM_MODEL to one that it has"
+                else translatable("Set QINGYU_LLM_MODEL to one that it has.")
             )
-            return ModelFailure(ModelFault.MISSING, f"{url} has no model {settings.name}. {fix}.")
+            cause = f"{url} has no model {settings.name}."
+            return ModelFailure(ModelFault.MISSING, cause, cure, model=settings.name)
         if self.status in (404, 405):
-            ending = "has no /v1 for Ollama" if is_ollama else "usually ends in /v1"
-            return ModelFailure(ModelFault.UNREACHABLE, f"{url} is no model API. QINGYU_LLM_URL {ending}.")
+            cure = (
+                translatable("QINGYU_LLM_URL has no /v1 for Ollama.")
+                if is_ollama
+                else translatable("QINGYU_LLM_URL usually ends in /v1.")
+            )
+            return ModelFailure(ModelFault.UNREACHABLE, f"{url} is no model API.", cure)
         if self.trouble is Trouble.MALFORMED_CALL:
             return ModelFailure(ModelFault.UNUSABLE, "The server could not read the model's tool call.")
         fault = ModelFault.REFUSED if self.status and self.status < 500 else ModelFault.UNUSABLE

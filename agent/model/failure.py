@@ -13,9 +13,13 @@ class ModelFault(StrEnum):
 
 
 class ModelFailure(Exception):
-    """`hint` tells the operator what to do, and holds no secret."""
+    """For the operator: what happened and what to do, with no secret. `fields` fill in the cure."""
 
-    def __init__(self, fault: ModelFault, hint: str) -> None:
-        super().__init__(hint)
-        self.fault = fault
-        self.hint = hint
+    def __init__(self, fault: ModelFault, cause: str, cure: str = "", **fields: str) -> None:
+        self.fault, self.cause, self.cure, self.fields = fault, cause, cure, fields
+        self.hint = f"{cause} {cure.format(**fields)}".rstrip()
+        super().__init__(self.hint)
+
+    def copy(self) -> "ModelFailure":
+        """The same failure without its traceback."""
+        return ModelFailure(self.fault, self.cause, self.cure, **self.fields)

@@ -12,6 +12,7 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, Huma
 
 from agent.domain.health import SourceHealth
 from agent.domain.period import Clock
+from agent.languages.locale import translatable
 from agent.model import json_protocol
 from agent.model.breaker import Breaker
 from agent.model.calls import ToolSpec
@@ -111,7 +112,14 @@ class Model:
         if failure.fault is ModelFault.UNUSABLE:
             self.health = replace(self.health, last_success=self._clock(), is_failing=False)
         else:
-            self.health = replace(self.health, last_fault=self._clock(), fault=failure.hint, is_failing=True)
+            self.health = replace(
+                self.health,
+                last_fault=self._clock(),
+                fault=failure.cause,
+                cure=failure.cure,
+                cure_fields=failure.fields,
+                is_failing=True,
+            )
         raise failure  # out here it carries no link to the server's own words
 
     async def _fill(self, form: Request) -> Mapping[str, Any]:
@@ -193,8 +201,8 @@ class Model:
 
     def _lateness(self) -> ModelFailure:
         url, seconds = self._settings.shown_url, self._settings.timeout
-        fix = "Restart it, choose a smaller model, or raise QINGYU_LLM_TIMEOUT."
-        return ModelFailure(ModelFault.LATE, f"The model server at {url} was silent for {seconds:g} s. {fix}")
+        cure = translatable("Restart it, choose a smaller model, or raise QINGYU_LLM_TIMEOUT.")
+        return ModelFailure(ModelFault.LATE, f"The model server at {url} was silent for {seconds:g} s.", cure)
 
     async def _probe(self) -> None:
         """Ask for one token to see whether the server is back. A refusal also shows that it is."""

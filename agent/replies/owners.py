@@ -51,7 +51,7 @@ def word_outage(check: Check, health: SourceHealth, lasted: timedelta, locale: L
     lines = (
         locale.say("⚠️ {name} has been failing for {span}.", name=name, span=span),
         _summary(check, locale),
-        *_fault_and_cure(health, locale),
+        *_cure_and_fault(health, locale),
         locale.say("I'll tell you when it is back. /status shows the rest."),
     )
     return "\n".join(filter(None, lines))
@@ -83,24 +83,22 @@ def _state(check: Check, health: SourceHealth, now: datetime, locale: Locale) ->
     else:
         mark, state = "✅", locale.say("answered {span} ago", span=_span(now - health.last_success, locale))
     line = locale.say("{mark} {name}: {state}", mark=mark, name=_name(health, locale), state=state)
-    return "\n".join((line, *(_fault_and_cure(health, locale) if health.is_failing else ())))
+    return "\n".join((line, *(_cure_and_fault(health, locale) if health.is_failing else ())))
 
 
 def _summary(check: Check, locale: Locale) -> str:
     return check.summary and locale.say(check.summary, **check.figures())
 
 
-def _fault_and_cure(health: SourceHealth, locale: Locale) -> list[str]:
-    return list(filter(None, (health.fault, _translated(health.cure, locale))))
+def _cure_and_fault(health: SourceHealth, locale: Locale) -> list[str]:
+    """The cure in the reader's language, then the cause as the log has it."""
+    cure = health.cure and locale.say(health.cure, **health.cure_fields)
+    return list(filter(None, (cure, health.fault)))
 
 
 def _name(health: SourceHealth, locale: Locale) -> str:
-    return _translated(health.name, locale)
-
-
-def _translated(text: str, locale: Locale) -> str:
-    """The text's translation, if it has one. It may be foreign text, so its braces are escaped."""
-    return text and locale.say(text.replace("{", "{{").replace("}", "}}"))
+    """Its translation, if it has one. It may be foreign text, so its braces are escaped."""
+    return locale.say(health.name.replace("{", "{{").replace("}", "}}"))
 
 
 def _span(span: timedelta, locale: Locale) -> str:

@@ -41,6 +41,7 @@ async def test_status_leads_with_what_is_wrong_and_gives_its_cure(bot, ollama):
     headline, state, cure, *_ = (await bot.ask("运行状态")).splitlines()
     assert (headline, state) == ("需要处理：模型", "❌ 模型：故障")
     assert "ollama pull" in cure
+    assert cure.startswith("请运行")
 
 
 async def test_a_model_that_hangs_is_not_called_well(bot, ollama, monkeypatch):

@@ -37,6 +37,14 @@ CACHED_PLACES = 400
 CACHED_RESULTS = 2000
 CACHED_REPLIES = 100
 
+_NAMES = {
+    "forecast": translatable("Open-Meteo's forecast service"),
+    "air-quality": translatable("Open-Meteo's air-quality service"),
+    "archive": translatable("Open-Meteo's archive service"),
+    "marine": translatable("Open-Meteo's marine service"),
+    "search": translatable("Open-Meteo's search service"),
+    "get": translatable("Open-Meteo's get service"),
+}
 _CURE = translatable("Check QINGYU_WEATHER_API_KEY and the service's address, if they are set.")
 _ARCHIVE_CURE = translatable("With a key, older and usual weather need Open-Meteo's Professional plan.")
 
@@ -99,7 +107,7 @@ class OpenMeteo:
         def service(path: str, host: str, root: str | None) -> tuple[str, HttpClient]:
             root = root or f"https://{'customer-' if api_key else ''}{host}.open-meteo.com"
             return f"{root.rstrip('/')}/v1/{path}", HttpClient(
-                f"Open-Meteo's {path} service",
+                _NAMES[path],
                 clock,
                 proxy=proxy(root) if callable(proxy) else proxy,
                 ca_file=ca_file,
