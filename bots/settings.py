@@ -10,8 +10,7 @@ from typing import Annotated, Any, Self
 from urllib.parse import unquote, urlsplit
 
 from dotenv.parser import Binding, parse_stream
-from pydantic import Field, ValidationError, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from agent.languages import SOURCE_LANGUAGE
 from agent.languages.locale import Units
@@ -56,12 +55,14 @@ def _provider_key(provider: str) -> Any:
     return _setting(f"The key when the provider is `{provider}`.", name=name, secret=True)
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """After a change here, `make settings` writes the docs page and the example file."""
 
-    model_config = SettingsConfigDict(env_prefix=_PREFIX, enable_decoding=False, frozen=True)
+    model_config = ConfigDict(
+        alias_generator=lambda name: _PREFIX + name.upper(), validate_default=True, frozen=True
+    )
 
-    folder: Path  # not a setting: where relative paths start
+    folder: Path = Field(validation_alias="folder")  # not a setting: where relative paths start
 
     # fmt: off
     telegram_token: kind.BotToken | None = _setting(
@@ -158,14 +159,6 @@ class Settings(BaseSettings):
     curl_ca_bundle: kind.CaFile = _setting("The same, as third choice.", name="CURL_CA_BUNDLE")
     # fmt: on
 
-    @classmethod
-    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
-        """The variables come as an argument. The library's own .env reader would expand `$` in a key."""
-        arguments, environment = sources["init_settings"], sources["env_settings"]
-        variables = arguments.init_kwargs.pop("variables")
-        environment.env_vars = {name.lower(): text for name, text in variables.items()}
-        return arguments, environment
-
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if self.model.lacks_key:
@@ -235,7 +228,7 @@ class Settings(BaseSettings):
 
 def _name(field: str) -> str:
     declared = Settings.model_fields.get(field)
-    return str(declared.validation_alias or _PREFIX + field.upper()) if declared else field
+    return str(declared.validation_alias) if declared else field
 
 
 SETTINGS = {_name(name): field for name, field in Settings.model_fields.items() if field.description}
@@ -247,7 +240,7 @@ def load_settings(environ: Mapping[str, str], folder: Path) -> Settings:
     variables = from_systemd | _from_file(settings_file(environ, folder)) | overrides(environ)
     _warn_of_misspellings(variables)
     try:
-        return Settings(folder=folder, variables=variables)  # type: ignore[call-arg]
+        return Settings.model_validate({**variables, "folder": folder})
     except ValidationError as invalid:
         raise WrongSetting(_explain(invalid.errors()[0], variables)) from None
 

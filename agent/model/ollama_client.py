@@ -1,8 +1,8 @@
 """Ollama's own API, which unlike its /v1 lets us set the context and turn thinking off."""
 
 import os
-from collections.abc import AsyncGenerator
-from unittest import mock
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
 
 import httpx
 from langchain_core.messages import AIMessageChunk
@@ -10,8 +10,23 @@ from langchain_core.messages import AIMessageChunk
 from agent.model.client import NO_CONNECTION, TIMEOUT, Request, ServerError, proxy_of, trusted
 from agent.model.providers import ModelSettings
 
-# On import the library builds a client, which we never use, from these variables. A bad value would raise.
-with mock.patch.dict(os.environ, no_proxy="*", SSL_CERT_FILE="", SSL_CERT_DIR="", OLLAMA_HOST=""):  # noqa: TID251
+
+@contextmanager
+def _environment(**values: str) -> Iterator[None]:
+    environ = os.environ  # noqa: TID251
+    before = {name: environ[name] for name in values if name in environ}
+    environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            del environ[name]
+        environ.update(before)
+
+
+# On import the library builds a client, which we never use, from these variables. A bad value would raise,
+# and without a folder to look for certificates in, it would load a megabyte of them.
+with _environment(no_proxy="*", SSL_CERT_FILE="", SSL_CERT_DIR=os.devnull, OLLAMA_HOST=""):
     from langchain_ollama import ChatOllama
     from ollama import ResponseError
 
