@@ -31,6 +31,7 @@ from agent.model.figures import agrees, figures_in, sentences, whole_sentences
 from agent.model.form import Form, places_in
 from agent.model.model import Model
 from agent.model.prompt import Exchange, Prompt
+from agent.nodes.language_files import LanguageFiles
 from agent.nodes.mcp import with_nothing_run
 from agent.nodes.model_calls import questions_meant
 from agent.nodes.model_failures import word_model_failure, word_refusal
@@ -94,6 +95,7 @@ class ModelNode:
     clock: Clock
     default_zone: Place
     mcp: McpTools
+    language_files: LanguageFiles
 
     async def run(self, state: State, runtime: Runtime[Context]) -> Command[Literal["tools", "render"]]:
         context, conversation = runtime.context, state["conversation"]
@@ -104,6 +106,7 @@ class ModelNode:
             is_grave = any(_tells_of_danger(one.facts) for one in found) and not _left_out(conversation)
             if is_grave or any(map(_ends_the_turn, found)) or conversation.failure or conversation.guessed:
                 return Command(update=self._finished(state), goto="render")
+        await self.language_files.load_checks(state["asker"].locale.language)
         update = await self._step(state, context)
         if context.trace:
             context.trace("model", _described(update))

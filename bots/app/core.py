@@ -14,6 +14,7 @@ from agent.domain.period import Clock
 from agent.domain.status import Check
 from agent.graph import build_graph
 from agent.hearing import Hearing
+from agent.languages import languages
 from agent.languages.locale import Locale
 from agent.lookups import Lookups
 from agent.model.model import Model
@@ -59,6 +60,13 @@ class Core:
     @property
     def toolbox(self) -> Toolbox:
         return self.tools.toolbox
+
+    async def prepare(self, language: str) -> None:
+        """Load what the first messages would otherwise wait for, and keep other chats waiting for."""
+        await self.model.prepare()
+        await self.language_files.load(language)
+        await self.language_files.load_checks(language)
+        self.tools.reader.read(languages()[language].name)  # any word sets the reader's tables up
 
     def scheduler(self, platforms: Collection[str], post: Post) -> Scheduler:
         services = self.services
@@ -119,7 +127,7 @@ async def open_core(settings: Settings, clock: Clock) -> AsyncIterator[Core]:
         language_files = LanguageFiles()
         graph = build_graph(
             Understanding(askers, reader, free_text, commands, scheduled, clock, mcp, language_files),
-            ModelNode(model, reader, toolbox, clock, tools.default_zone, mcp),
+            ModelNode(model, reader, toolbox, clock, tools.default_zone, mcp, language_files),
             ToolsNode(toolbox),
             RenderNode(toolbox, clock, settings.history_turns),
             chats,

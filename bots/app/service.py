@@ -64,8 +64,7 @@ async def open_service(
 ) -> AsyncIterator[Service]:
     transcriber = transcriber_for(settings)
     async with open_core(settings, clock) as core, aclosing(transcriber) if transcriber else nullcontext():
-        await core.model.prepare()
-        await core.language_files.load(settings.language)
+        await core.prepare(settings.language)
         with closing(Mailbox(settings.state_dir / "mailbox.db", clock)) as mailbox:
             adapters = _adapters(settings, clock)
             access = Access(settings.allow, settings.user_rate, clock, core.services.admissions)

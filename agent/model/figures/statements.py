@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import Any
 
 from agent.domain.figures import BASE_UNIT, Aspect, Figure, FigureKind, FigureUnit
-from agent.languages import languages
+from agent.languages import SOURCE_LANGUAGE, languages
 from agent.model.figures.phrases import Fields, MatchedPhrase, phrases_in
+from agent.reading.script import is_written_in
 
 HALF_DAY = 720  # minutes
 _BEAUFORT_STARTS = (0, 1, 6, 12, 20, 29, 39, 50, 62, 75, 89, 103, 118, 250)  # km/h
@@ -40,7 +41,8 @@ def usual_unit(kind: FigureKind, imperial: bool) -> FigureUnit:
 @lru_cache(maxsize=64)
 def statements(sentence: str, imperial: bool = False) -> tuple[Statement, ...]:
     """Read in the language that knows the most of it, since a model may answer in another than it should."""
-    readings = (phrases_in(sentence, code, "figures") for code in languages())
+    possible = (code for code in languages() if code == SOURCE_LANGUAGE or is_written_in(sentence, code))
+    readings = (phrases_in(sentence, code, "figures") for code in possible)
     phrases = max(readings, key=_known_length)
     found = [_gathered(phrases, at) for at, phrase in enumerate(phrases) if "figures" in phrase.senses]
     for first, second in pairwise(found):
