@@ -70,7 +70,7 @@ HAZARDS = {
     Threat.BLIZZARD: Criterion(lambda h: h.wind if h.is_snowy else None, (40,), lasts=4),
     Threat.SNOW: Criterion(lambda h: h.snowfall, (10,), is_total=True),
     Threat.HAIL: Criterion(_amount_in(codes.HAIL), (0,)),
-    Threat.THUNDER: Criterion(_amount_in(codes.STORM - codes.HAIL), (0,)),
+    Threat.THUNDER: Criterion(_amount_in(codes.STORM), (0,)),
     Threat.HEAT: Criterion(lambda h: h.temperature, (37, 40), anywhere=45),
     Threat.FELT_HEAT: Criterion(lambda h: h.feels_like, (43,), anywhere=52),
     Threat.COLD: Criterion(_felt, (-29,), sign=-1, lasts=2, anywhere=-40),
@@ -88,7 +88,7 @@ class Danger:
     figure: float  # the worst reading, or the total of 24 hours
     worst: HourlySpell  # when that is
     spells: tuple[HourlySpell, ...]  # all its times, in order
-    goes_on: bool = False  # for a day or more after the last of them
+    goes_on: bool = False  # well past the last of them
 
 
 def find_dangers(forecast: Forecast, hours: Sequence[Hour], latitude: float, now: datetime) -> list[Danger]:
@@ -101,6 +101,12 @@ def find_dangers(forecast: Forecast, hours: Sequence[Hour], latitude: float, now
             danger = _peak(threat, forecast, hours, latitude, now)
         if danger:
             found[threat] = danger
+    if (
+        Threat.HAIL in found
+        and Threat.THUNDER in found
+        and found[Threat.HAIL].spells == found[Threat.THUNDER].spells
+    ):
+        del found[Threat.THUNDER]
     if Threat.HEAT in found:
         found.pop(Threat.FELT_HEAT, None)
     return sorted(found.values(), key=lambda danger: -danger.grade)
@@ -204,7 +210,10 @@ def _total(threat: Threat, forecast: Forecast, hours: Sequence[Hour]) -> Danger 
     days = [entry[-1] for entry in windows if entry[2]]
     others = [day for day in days if day[-1].end <= window[0].start or window[-1].end <= day[0].start]
     worst, *rest = (_while_it_falls(one, criterion) for one in (window, *others))
-    return Danger(threat, grade, total, worst, tuple(sorted([worst, *rest], key=lambda spell: spell.start)))
+    in_order = tuple(sorted([worst, *rest], key=lambda spell: spell.start))
+    after = forecast.hours(in_order[-1].end, in_order[-1].end + _LULL)
+    goes_on = sum(criterion.reading(hour) or 0 for hour in after) >= limit * (_LULL / DAY)
+    return Danger(threat, grade, total, worst, in_order, goes_on)
 
 
 def _day_long(

@@ -136,7 +136,7 @@ def disaster(facts: WeatherFacts, locale: Locale) -> Opening:
         return Opening(cannot_tell(locale, when(facts, locale)), lines=(limit, official))
     shown = locale.say("The forecast {when} has {figures}.", when=time, figures=figures)
     if facts.focus is Focus.DANGER and facts.dangers:  # the calm readings beside a fog would reassure
-        hazards = locale.together(dict.fromkeys(_name(danger, locale) for danger in facts.dangers))
+        hazards = locale.listing(dict.fromkeys(_name(danger, locale) for danger in facts.dangers))
         shown = locale.say("Take care {when}: the forecast has {hazards}.", when=time, hazards=hazards)
     unseen = None
     if facts.focus in _SEEN_AS:

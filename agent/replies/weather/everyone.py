@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agent.chat import Card
+from agent.domain.period import Grain
 from agent.domain.place import HIDDEN_HOME, Place
 from agent.domain.weather.facts import WeatherFacts
 from agent.languages.locale import Locale
@@ -24,7 +25,7 @@ class Whereabouts:
 def everyone_card(everyone: Sequence[Whereabouts], locale: Locale) -> Card:
     found = [one.facts for one in everyone if one.facts]
     dangers = [
-        f"{one.name}: {danger}"
+        layout.labelled(one.name, locale, danger)
         for one in everyone
         if one.facts and (danger := danger_line(one.facts, locale))
     ]
@@ -41,4 +42,5 @@ def _row(one: Whereabouts, first: WeatherFacts, locale: Locale) -> str:
         return line(one.name, town, locale.say("no forecast"))
     # Elsewhere it may be another date already.
     day = None if dated(facts, locale) == dated(first, locale) else dated(facts, locale)
-    return layout.row(line(one.name, town, locale.clock(facts.now), day), facts.summary, locale)
+    label = line(one.name, town, locale.clock(facts.now), day)
+    return layout.row(label, facts.summary, locale, is_day=facts.period.grain is Grain.DAY)

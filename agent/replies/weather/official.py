@@ -24,7 +24,12 @@ def with_official(
     elif any(facts.dangers for facts in group):
         mention = WarningMention.FAILURE
     reports = {facts.place: facts.official for facts in group if facts.official}
-    any_leads = any(facts.focus in _COULD_DENY_A_WARNING for facts in group)
+    any_leads = any(
+        facts.focus in ABOUT_DANGER or not warning.is_over(facts.period.start)
+        for facts in group
+        if facts.official and facts.focus in _COULD_DENY_A_WARNING
+        for warning in facts.official.warnings
+    )
     return with_warnings(card, list(reports.values()), locale, mention, any_leads)
 
 

@@ -151,7 +151,10 @@ def best_window(facts: WeatherFacts, locale: Locale) -> Opening:
     else:
         sky = readings.condition(summary.code, locale, readings.in_the_dark(best.hours, facts))
         figures = readings.temperatures(summary, locale), readings.wind(summary, locale)
-        headline = stated(locale, locale.say("the best time is {times}", times=times), sky, *figures)
+        verdict = translatable("the best time is {times}")
+        if _is_grave(facts.on(best.start.date())):
+            verdict = translatable("if you have to go out, the best time is {times}")
+        headline = stated(locale, locale.say(verdict, times=times), sky, *figures)
     good = [window for window in others if not window.flaws][:_RUNNERS_UP]
     also = labelled(locale.say("also good"), locale, *(_named(window, facts, locale) for window in good))
     about = facts.on(best.start.date()) if facts.period.grain is Grain.DAYS else None
@@ -159,6 +162,13 @@ def best_window(facts: WeatherFacts, locale: Locale) -> Opening:
         return Opening(headline, about, (also,))
     figures = readings.feels_like(summary, locale), readings.gusts(summary, locale)
     return Opening(headline, about, (line(row(hours_of(best, facts, locale), summary, locale), *figures),))
+
+
+def _is_grave(day: WeatherFacts) -> bool:
+    """Whether the day is one on which no hour should be recommended outright."""
+    warnings = day.official.warnings if day.official else ()
+    is_warned = any(one.is_severe and not one.is_over(day.period.start) for one in warnings)
+    return is_warned or any(danger.grade > 1 for danger in day.dangers)
 
 
 def _named(window: OutdoorWindow, facts: WeatherFacts, locale: Locale) -> str:

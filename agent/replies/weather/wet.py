@@ -5,6 +5,7 @@ from agent.domain.weather import advice, codes, thresholds
 from agent.domain.weather.advice import Judgement
 from agent.domain.weather.facts import WeatherFacts
 from agent.domain.weather.forecast import DAY, HOUR
+from agent.domain.weather.hazards import HAZARDS, Threat
 from agent.domain.weather.hours import Hour, HourlySpell, spells, summarise
 from agent.domain.weather.spans import WEEK
 from agent.languages.locale import Locale, translatable
@@ -27,7 +28,9 @@ def umbrella(facts: WeatherFacts, locale: Locale) -> Opening:
     if gusts < thresholds.WIND:
         return answer
     too_windy = locale.say(
-        "But it will not hold in gusts of {speed}: a raincoat is safer.",
+        translatable("But it will not hold in gusts of {speed}: stay in if you can.")
+        if HAZARDS[Threat.GUSTS].grade(gusts)
+        else translatable("But it will not hold in gusts of {speed}: a raincoat is safer."),
         speed=units.wind_speed(gusts, locale),
     )
     return Opening(sentences(locale, answer.headline, too_windy))

@@ -208,3 +208,11 @@ async def test_a_calm_card_does_not_call_a_slow_check_failed(bot, far, monkeypat
     far.broken = {"eccc": "hang"}
 
     assert "official" not in await bot.text("weather in Toronto")
+
+
+async def test_a_mild_warning_that_ends_before_the_day_does_not_lead_it(bot, far, clock):
+    far.eccc = [Issued((43.7, -79.4), eccc_alert(clock()))]
+
+    text = await bot.text("will it snow in Toronto on Saturday")
+
+    assert text.startswith("No snow") and "freezing rain warning" in text

@@ -221,3 +221,21 @@ def test_a_briefing_tells_a_hazard_once():
     text = briefing_card(facts_for(between(12, 18, gusts=98), TODAY), EN).text
 
     assert "Damaging gusts" in text and "Very windy" not in text
+
+
+def test_a_days_total_does_not_hide_that_the_rain_goes_on():
+    overnight = between(10, 24, on=15, precipitation=20, usual=between(0, 8, on=16, precipitation=20))
+
+    assert card_for(overnight, TOMORROW).headline.endswith("280 mm in 24 hours, and it goes on after that.")
+
+
+def test_an_hour_of_hail_does_not_split_its_thunderstorm():
+    storm = between(16, 17, code=99, usual=between(15, 18, code=95))
+
+    assert "Thunderstorms tomorrow 15:00–18:00" in card_for(storm, hours(1, 17, 18)).headline
+
+
+def test_the_calm_before_a_typhoon_is_not_recommended_outright():
+    card = card_for(between(12, 24, on=15, gusts=150), TOMORROW, Focus.BEST_WINDOW)
+
+    assert answer_on(card).startswith("If you have to go out, the best time is")
