@@ -9,6 +9,7 @@ from agent.chat import Chat, Incoming, Kind
 from bots.delivery.rate_window import RateWindow
 
 CONNECTIONS = 32
+TYPING_CONNECTIONS = 4  # or a burst of messages would open one for each chat, and slow the answers down
 
 
 class Pacing:
@@ -17,6 +18,7 @@ class Pacing:
     def __init__(self, enabled: bool) -> None:
         self._enabled = enabled
         self._connections = asyncio.Semaphore(CONNECTIONS)  # waiting here uses up no request's time
+        self.typing = asyncio.Semaphore(TYPING_CONNECTIONS)
         self._everything = RateWindow(30, 1)
         self._scheduled = RateWindow(18, 1)
         # A window's timers keep it alive, so an idle chat takes no memory.

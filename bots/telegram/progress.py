@@ -71,8 +71,9 @@ class TelegramProgress:
             logger.debug("Progress is no longer shown in chat %s: %s", self._chat.id, error)
 
     async def _type(self) -> None:
-        if self._pacing.has_room(self._chat):
-            await self._api.bot.send_chat_action(**destination(self._chat), action=ChatAction.TYPING)
+        async with self._pacing.typing:
+            if self._pacing.has_room(self._chat):
+                await self._api.bot.send_chat_action(**destination(self._chat), action=ChatAction.TYPING)
         await asyncio.sleep(self._api.timing.typing)
 
     async def _preview(self) -> None:

@@ -60,6 +60,16 @@ def _is_result_of(method: str, result: object) -> bool:
     return result is not None
 
 
+def _body(request: RequestData) -> aiohttp.Payload:
+    if not request.contains_files:
+        text = request.url_encoded_parameters()
+        return aiohttp.StringPayload(text, content_type="application/x-www-form-urlencoded")
+    form = aiohttp.FormData(request.json_parameters)
+    for name, (filename, content, kind) in request.multipart_data.items():
+        form.add_field(name, content, filename=filename, content_type=kind)
+    return form()
+
+
 class Transport(BaseRequest):
     def __init__(self, proxy: str | None, ca_file: str | None, timeout: float) -> None:
         self._proxy = proxy
@@ -90,16 +100,12 @@ class Transport(BaseRequest):
         pool_timeout: Any = None,
     ) -> tuple[int, bytes]:
         """One deadline covers the whole request, so a connection that trickles cannot hold it either."""
-        form = aiohttp.FormData(request_data.json_parameters if request_data else {})
-        seconds = read_timeout or self._timeout
-        if request_data and request_data.contains_files:
-            seconds += UPLOAD_SECONDS
-            for name, (filename, content, kind) in request_data.multipart_data.items():
-                form.add_field(name, content, filename=filename, content_type=kind)
+        request_data = request_data or RequestData()
+        seconds = (read_timeout or self._timeout) + (UPLOAD_SECONDS if request_data.contains_files else 0)
         deadline = aiohttp.ClientTimeout(total=seconds, connect=self._timeout)
         try:
             async with self._open_session().request(
-                method, url, data=form, timeout=deadline, allow_redirects=False
+                method, url, data=_body(request_data), timeout=deadline, allow_redirects=False
             ) as response:
                 status, payload = response.status, await response.read()
         except (aiohttp.ClientError, OSError) as error:

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from agent.chat import Button, Reply
+from bots.telegram.pacing import TYPING_CONNECTIONS
 from tests.bots.delivery.stand_ins import eventually
 from tests.fakes.telegram import ANN, GROUP, Refusal
 
@@ -39,6 +40,22 @@ async def test_a_quick_turn_costs_one_request(harness, telegram):
     async with harness.running(quick_turn=60):
         await telegram.ask("hi")
     assert [name for name, parameters in telegram.calls if "chat_id" in parameters] == ["sendMessage"]
+
+
+async def test_a_burst_of_slow_turns_opens_few_connections_for_typing(harness, telegram):
+    async def turn(preview):
+        await telegram.until(lambda: len(telegram.called("sendChatAction")) >= TYPING_CONNECTIONS)
+        await asyncio.sleep(0.1)
+        typing.append(len(telegram.called("sendChatAction")))
+        return FINAL
+
+    typing, harness.responder.script["q"] = [], turn
+    for chat in range(1, 13):
+        telegram.fail("sendChatAction", "hang")
+        telegram.say("q", chat)
+    async with harness.running():
+        await telegram.until(lambda: len(telegram.called("sendMessage")) == 12)
+    assert typing[0] == TYPING_CONNECTIONS
 
 
 async def test_typing_shows_in_the_topic_for_as_long_as_the_turn_lasts(harness, telegram):
