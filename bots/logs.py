@@ -6,6 +6,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
@@ -25,11 +26,16 @@ _SECRET_SHAPES = (
 
 
 def redact(text: str, secrets: Iterable[str]) -> str:
+    return _pattern_for(frozenset(secrets)).sub("[secret]", text)
+
+
+@lru_cache(maxsize=1)
+def _pattern_for(secrets: frozenset[str]) -> re.Pattern[str]:
     known = {
         form for secret in secrets if len(secret) >= _SHORTEST_SECRET for form in (secret, quote(secret))
     }
     patterns = (*map(re.escape, sorted(known, key=len, reverse=True)), *_SECRET_SHAPES)
-    return re.sub("|".join(patterns), "[secret]", text)
+    return re.compile("|".join(patterns))
 
 
 class RedactingFormatter(logging.Formatter):

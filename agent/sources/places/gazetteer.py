@@ -53,6 +53,7 @@ class Gazetteer:
         self._db = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
         self._db.execute("PRAGMA cache_size = -256")  # kB in place of 2 MB: the system caches the file too
         self.named = lru_cache(maxsize=2048)(self._named)
+        self.place = lru_cache(maxsize=256)(self._place)
 
     def close(self) -> None:
         self._db.close()
@@ -100,25 +101,6 @@ class Gazetteer:
             return None
         return next(
             (one for one in self.named(AIRPORT_MARK + key) if one.id == AIRPORT_IDS[int(key, 36)]), None
-        )
-
-    def place(self, place_id: int) -> Place | None:
-        row = self._db.execute(
-            """SELECT en, translations, latitude, longitude, zone, country, region, seat, zones
-            FROM places WHERE id = ?""",
-            (place_id,),
-        ).fetchone()
-        if row is None:
-            return None
-        en, translations, latitude, longitude, zone, country_id, region_id, seat_id, zones = row
-        reference, name = f"#{place_id}", _name(en, translations)
-        if seat_id and (seat := self.place(seat_id)):
-            return replace(seat, reference=reference, stands_for=name, zones=tuple((zones or "").split()))
-        region, country = self.name(region_id), self.name(country_id)
-        if region and (f"{key_of(region.en)} ".startswith(f"{key_of(en)} ") or region == country):
-            region = None  # it would add nothing, as in "Kyiv, Kyiv City"
-        return Place(
-            reference, name, latitude / STEPS_PER_DEGREE, longitude / STEPS_PER_DEGREE, zone, region, country
         )
 
     def places(self, candidates: Iterable[Candidate]) -> list[Place]:
@@ -181,6 +163,25 @@ class Gazetteer:
             if distances and min(distances)[0] <= reach:
                 return self.place(min(distances)[1])
         return None
+
+    def _place(self, place_id: int) -> Place | None:
+        row = self._db.execute(
+            """SELECT en, translations, latitude, longitude, zone, country, region, seat, zones
+            FROM places WHERE id = ?""",
+            (place_id,),
+        ).fetchone()
+        if row is None:
+            return None
+        en, translations, latitude, longitude, zone, country_id, region_id, seat_id, zones = row
+        reference, name = f"#{place_id}", _name(en, translations)
+        if seat_id and (seat := self.place(seat_id)):
+            return replace(seat, reference=reference, stands_for=name, zones=tuple((zones or "").split()))
+        region, country = self.name(region_id), self.name(country_id)
+        if region and (f"{key_of(region.en)} ".startswith(f"{key_of(en)} ") or region == country):
+            region = None  # it would add nothing, as in "Kyiv, Kyiv City"
+        return Place(
+            reference, name, latitude / STEPS_PER_DEGREE, longitude / STEPS_PER_DEGREE, zone, region, country
+        )
 
     def _named(self, key: str) -> tuple[Candidate, ...]:
         if found := self._candidates("WHERE key = ?", key):
