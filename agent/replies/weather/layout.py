@@ -140,7 +140,8 @@ def period_details(facts: WeatherFacts, locale: Locale, headline: str = "", *, t
     air = line(
         readings.humidity(summary, locale), readings.wind(summary, locale), readings.gusts(summary, locale)
     )
-    return [line(*warmth, rain), air] if terse else [line(*warmth), line(rain), air]
+    is_short = terse or not any(warmth[1:])  # the sky alone makes no line
+    return [line(*warmth, rain), air] if is_short else [line(*warmth), line(rain), air]
 
 
 def _has(text: str, figure: str) -> bool:

@@ -310,3 +310,10 @@ def test_any_weather_gives_a_well_formed_card(pattern, period, place, minutes, l
         if focus in RANKED_AS:
             (comparison,) = weather_cards([facts, replace(facts, place=BEIJING)], locale)
             assert_well_formed(comparison, locale)
+
+
+def test_the_details_leave_out_the_figures_of_the_first_line():
+    card = card_for(steady(temperature=2, feels_like=-2), TOMORROW, Focus.COLD)
+
+    assert card.headline == "Very cold tomorrow: 2°C, feels like -2°C."
+    assert card.lines[0] == "Sunny · 0% chance of rain"
