@@ -155,7 +155,7 @@ async def score_together(conversations) -> list[Score]:
     with tempfile.TemporaryDirectory() as folder:
         async with Talk(Path(folder), FakeClock(NOW)) as talk:
             await talk.restart(QINGYU_LLM_PROVIDER="none")
-            toolbox, places, shown = talk.core.toolbox, talk.core.services.places, []
+            toolbox, places, shown = talk.core.tools.toolbox, talk.core.services.places, []
             show = toolbox.show
 
             async def watched(results, *arguments):

@@ -46,7 +46,7 @@ def _verdict(turn, results):
 
 async def _turns(talk, conversation):
     """Each turn's route, and the results that it showed."""
-    toolbox, shown, outcomes = talk.core.toolbox, [], []
+    toolbox, shown, outcomes = talk.core.tools.toolbox, [], []
     show = type(toolbox).show
     toolbox.show = lambda results, *rest: shown.extend(results) or show(toolbox, results, *rest)
     who = Chat("test", conversation["id"]), Sender(conversation["id"], "Asker")

@@ -36,7 +36,6 @@ from agent.subscriptions.messages import Messages
 from agent.subscriptions.scheduler import Post, Scheduler
 from agent.tools.mcp_tools import add_mcp_tools
 from agent.tools.notes import SearchNotes
-from agent.tools.toolbox import Toolbox
 from bots.app.checks import core_checks
 from bots.app.mcp import mcp_server
 from bots.app.tools import Tools, open_tools
@@ -56,10 +55,6 @@ class Core:
     model: Model
     mcp_servers: Sequence[McpServer]
     language_files: LanguageFiles
-
-    @property
-    def toolbox(self) -> Toolbox:
-        return self.tools.toolbox
 
     async def prepare(self, language: str) -> None:
         """Load what the first messages would otherwise wait for, and keep other chats waiting for."""
