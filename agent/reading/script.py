@@ -1,6 +1,7 @@
 """Which language a message is written in, told without building any language's patterns."""
 
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -49,10 +50,11 @@ def language_of(text: str, otherwise: str | None = None) -> str | None:
         if not one.builds_on and (one.code in written or (one.romanised and written & {*one.mixes_with}))
     ]
     words = list(_words_in(_parts_of_names().sub(" ", fold(text))))
-    counts = {writing.code: _evidence(writing, text, words) for writing in possible}
+    known = {one.code: [word for word in words if word in _known_words(one.code)] for one in possible}
+    counts = {one.code: _evidence(one, text, known[one.code]) for one in possible}
     if otherwise and not any(counts.values()) and len(words) <= _LONGEST_NAME:
         return otherwise
-    if otherwise in written and not any(_is_telling(one, text, words) for one in possible):
+    if otherwise in written and not any(_is_telling(one, text, words, known[one.code]) for one in possible):
         return otherwise
 
     def rank(writing: _Writing) -> tuple[int, bool, int, bool]:
@@ -86,22 +88,19 @@ def _stack(writing: _Writing) -> tuple[str, ...]:
     return tuple(dict.fromkeys([writing.code, *(code for base in bases for code in _stack(base))]))
 
 
-def _evidence(writing: _Writing, text: str, words: list[str]) -> int:
-    signs = len(writing.signs.findall(text))
-    count = sum(1 + is_unspaced(word) for word in words if word in _known_words(writing.code))
-    return count + 2 * signs
+def _evidence(writing: _Writing, text: str, known: list[str]) -> int:
+    return sum(1 + is_unspaced(word) for word in known) + 2 * len(writing.signs.findall(text))
 
 
-def _is_telling(writing: _Writing, text: str, words: list[str]) -> bool:
+def _is_telling(writing: _Writing, text: str, words: list[str], known: list[str]) -> bool:
     """A short word or two among unknown ones may be those of a language that the bot lacks."""
-    known = [word for word in words if word in _known_words(writing.code)]
     is_slight = len(known) <= 2 and all(len(word) <= 3 and word.isascii() for word in known)
     return not (is_slight and len(known) < len(words) and text.isascii()) or bool(writing.signs.search(text))
 
 
-def _words_in(text: str) -> Iterator[str]:
+def _words_in(folded: str) -> Iterator[str]:
     """Where there are no spaces, each pair of characters stands for a word."""
-    for word in _WORD.findall(fold(text)):
+    for word in _WORD.findall(folded):
         yield from (word[at : at + 2] for at in range(len(word) - 1)) if is_unspaced(word) else (word,)
 
 
@@ -139,5 +138,6 @@ def _known_words(code: str) -> frozenset[str]:
         patterns += [pattern for strength in subject.values() for pattern in strength.values()]
     patterns += [*table.get("when", ()), *(key for one in table.get("lists", {}).values() for key in one)]
     patterns += [*table.get("answers", {}).values(), *table.get("arithmetic", {}).values()]
-    words = frozenset(_words_in(_SLOT.sub(" ", " ".join(patterns))))
+    typed = set(_SLOT.sub(" ", " ".join(patterns)).replace("|", " ").split())
+    words = frozenset(sys.intern(word) for one in typed for word in _words_in(fold(one)))  # as patterns are
     return words.difference(*map(_known_words, _writings()[code].mixes_with))
