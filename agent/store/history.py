@@ -39,8 +39,9 @@ _READER_WAIT_SECONDS = 20
 _RETRY_SECONDS = 0.05
 
 # A trigger prunes in the statement that saves, so no crash finds a chat with two checkpoints or none.
+# It deletes first, so that the new checkpoint takes the old one's pages and half as many are written.
 _PRUNE = """
-CREATE TEMP TRIGGER keep_newest AFTER INSERT ON checkpoints BEGIN
+CREATE TEMP TRIGGER keep_newest BEFORE INSERT ON checkpoints BEGIN
     DELETE FROM checkpoints WHERE thread_id = NEW.thread_id AND checkpoint_id <> NEW.checkpoint_id;
 END
 """
