@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -129,7 +128,8 @@ class Canvas:
 
     def png(self) -> bytes:
         encoded = io.BytesIO()
-        self.image.save(encoded, "PNG", compress_level=4)
+        encoded.name = "chart.png"  # told a format instead, Pillow loads five of them
+        self.image.save(encoded, compress_level=4)
         return encoded.getvalue()
 
 
@@ -137,7 +137,6 @@ def text_width(text: str, size: int) -> float:
     return font(size).getlength(text)
 
 
-@lru_cache(maxsize=256)
 def _typeset(text: str, size: int, bold: bool) -> Image.Image:
     """The text starts half a size in, and is centred on a height of two sizes."""
     mask = Image.new("L", (ceil(text_width(text, size)) + size, 2 * size))
