@@ -11,7 +11,7 @@ from agent.domain.weather.facts import WeatherFacts
 from agent.domain.weather.forecast import DAY
 from agent.domain.weather.hazards import Danger, Threat
 from agent.domain.weather.hours import Hour, HourlySpell
-from agent.languages.locale import Locale, translatable
+from agent.languages.locale import Locale, Units, translatable
 from agent.replies import units
 from agent.replies.weather import layout, readings
 from agent.replies.weather.air import air_credited
@@ -218,6 +218,8 @@ def _name(danger: Danger, locale: Locale) -> str:
 
 def _figure(danger: Danger, locale: Locale) -> str | None:
     message, in_units = _FIGURES[danger.threat]
+    if message == _IN_A_DAY and locale.units is Units.IMPERIAL:
+        message = translatable("{figure} over 24 hours")  # not "10 in in 24 hours"
     return locale.say(message, figure=in_units(danger.figure, locale)) if danger.figure else None
 
 

@@ -141,7 +141,8 @@ def best_window(facts: WeatherFacts, locale: Locale) -> Opening:
     summary = summarise(best.hours)
     times = f"{on_day(best.start.date(), facts, locale)} {hours_of(best, facts, locale)}"
     flaws = locale.together(locale.say(_FLAWS[flaw]) for flaw in best.flaws)
-    if flaws and len(best.hours) >= len(facts.hours):  # one time was asked about, so there is no best
+    is_only_time = len(best.hours) >= len(facts.hours)  # one was asked about, so there is no best
+    if flaws and is_only_time:
         return Opening(stated(locale, locale.say("{when} is not a good time", when=time), flaws))
     if flaws:
         is_dated = facts.period.grain is not Grain.DAY
@@ -151,7 +152,11 @@ def best_window(facts: WeatherFacts, locale: Locale) -> Opening:
     else:
         sky = readings.condition(summary.code, locale, readings.in_the_dark(best.hours, facts))
         figures = readings.temperatures(summary, locale), readings.wind(summary, locale)
-        verdict = translatable("the best time is {times}")
+        verdict = (
+            translatable("{times} is a good time")
+            if is_only_time
+            else translatable("the best time is {times}")
+        )
         if _is_grave(facts.on(best.start.date())):
             verdict = translatable("if you have to go out, the best time is {times}")
         headline = stated(locale, locale.say(verdict, times=times), sky, *figures)

@@ -108,7 +108,7 @@ def humidity(facts: WeatherFacts, locale: Locale) -> Opening:
 
 def cloud(facts: WeatherFacts, locale: Locale) -> Opening:
     lit, sunny = advice.sunshine(facts)
-    if len(lit) < 2:
+    if len(lit) < 2 or readings.in_the_dark(facts.ahead, facts):
         return general(facts, locale)
     grey, time = len(lit) - sunny, when_late(facts, locale)
     if not grey:

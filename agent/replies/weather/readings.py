@@ -205,9 +205,11 @@ def falling(
         return text
     if worst is None or worst == usual or codes.SEVERITY[worst] < _WORTH_SINGLING_OUT:
         return text
-    moment = next(hour.start for hour in chosen if hour.code == worst)
+    first, *_ = peaks = spells(chosen, lambda hour: hour.code == worst)
     is_one_day = chosen[0].start.date() == chosen[-1].start.date()
-    peak = around(moment, facts.on(moment.date()) if is_one_day else facts, locale)
+    seen = facts.on(first.start.date()) if is_one_day else facts
+    is_brief = len(peaks) == len(first.hours) == 1
+    peak = around(first.start, seen, locale) if is_brief else spell_times(peaks, seen, locale)
     return locale.clauses(text, locale.say("with {kind} {times}", kind=condition(worst, locale), times=peak))
 
 

@@ -51,6 +51,10 @@ def rain(facts: WeatherFacts, locale: Locale) -> Opening:
     elif not wet and not facts.summary_ahead.precipitation and facts.summary_ahead.code not in codes.WET:
         verdicts[Judgement.YES] = translatable("rain is likely {when}")
     answer = _whether(verdict, verdicts, facts, locale)
+    total, wet_days = facts.summary_ahead.precipitation, {hour.start.date() for hour in wet}
+    if total and facts.period.grain is Grain.DAYS and len(wet_days) > 1 and not any(map(_is_snowy, wet)):
+        altogether = locale.say("About {amount} altogether.", amount=units.rainfall(total, locale))
+        return Opening(sentences(locale, answer.headline, altogether))
     # With no time given, the question may have been whether it is raining.
     if (
         facts.asked.grain is not Grain.NOW

@@ -317,3 +317,23 @@ def test_the_details_leave_out_the_figures_of_the_first_line():
 
     assert card.headline == "Very cold tomorrow: 2°C, feels like -2°C."
     assert card.lines[0] == "Sunny · 0% chance of rain"
+
+
+def test_rain_on_several_days_is_added_up():
+    assert card_for(wet_afternoon, days(1, 3), Focus.RAIN).headline.endswith("About 18 mm altogether.")
+
+
+def test_hours_of_thunder_are_not_told_as_a_moment():
+    weather = between(15, 19, precipitation=6, code=95, usual=between(2, 10, precipitation=1))
+
+    assert "with thunderstorms 15:00–19:00" in card_for(weather, TOMORROW, Focus.RAIN).text
+
+
+def test_a_nights_cloud_is_not_counted_in_hours_of_sun():
+    assert "daylight" not in card_for(steady(code=3), hours(0, 15, 29), Focus.CLOUD).headline
+
+
+def test_one_time_that_was_asked_about_is_called_good_not_best():
+    card = card_for(steady(), hours(1, 14, 14), Focus.BEST_WINDOW)
+
+    assert card.headline.startswith("Tomorrow 14:00–16:00 is a good time")
