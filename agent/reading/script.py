@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from agent.domain.folding import fold
@@ -38,6 +38,7 @@ class _Writing:
         return bool(is_possible and self.script.search(text))
 
 
+@lru_cache(maxsize=4)  # a turn asks for its locale, for the files to load, and to be read
 def language_of(text: str, otherwise: str | None = None) -> str | None:
     """By its everyday words. A bare name leaves it at `otherwise`, or with none goes by its script."""
     text = text[:LONGEST_TEXT]
