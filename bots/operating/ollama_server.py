@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import httpx
 from tqdm import tqdm
 
-from agent.model.client import CONNECT_SECONDS, ServerError, proxy_of, trusted
+from agent.model.client import CONNECT_SECONDS, NO_CONNECTION, ServerError, proxy_of, trusted
 from agent.model.providers import ModelSettings
 from bots.operating.refusal import Refusal
 
@@ -68,7 +68,7 @@ class OllamaServer:
                     await response.aread()
                     raise ServerError(response.status_code, response.text).explained(settings)
                 yield response
-        except httpx.HTTPError:
+        except (httpx.HTTPError, *NO_CONNECTION):
             raise ServerError(None, "", connected=False).explained(settings) from None
         except (ValueError, KeyError, TypeError):  # some other web server
             raise ServerError(404, "").explained(settings) from None

@@ -78,6 +78,13 @@ async def test_a_refused_proxy_password_is_no_rejected_token(qingyu, proxied, sc
     assert "wrong" not in qingyu.output
 
 
+async def test_a_web_server_named_as_a_socks_proxy_is_reported_for_everything(qingyu, world):
+    assert await qingyu("doctor", **SERVING, QINGYU_PROXY=world.open_meteo.url.replace("http", "socks")) == 1
+    failed = {line.split()[1] for line in qingyu.output.splitlines() if line.startswith("FAIL")}
+    assert failed == {"Telegram", "Discord", "Model", "Weather"}, qingyu.output
+    assert "Traceback" not in qingyu.output
+
+
 async def test_the_running_bot_answers_on_both_platforms(world, proxied, certificates, tmp_path):
     world.ollama.script("Once upon a time.")
     async with proxied("socks") as proxy:
