@@ -105,7 +105,7 @@ _THREATS = {  # the reading that each is measured by
 
 def weather_figures(facts: WeatherFacts) -> list[Figure]:
     """The figures of the period that was asked about, not of the whole forecast."""
-    dates = (figure for day in facts.days for figure in _calendar(day.date))
+    dates = (figure for day in facts.days for figure in date_figures(day.date))
     figures = [*_weather(facts), *_dangers(facts), *dates]
     return [replace(figure, place=facts.place.name) for figure in figures]
 
@@ -121,7 +121,7 @@ def time_figures(facts: TimeFacts) -> list[Figure]:
     if facts.period.grain in (Grain.DAY, Grain.DAYS):
         sides = sides[:1]
     for place, moment in [*sides, *([(facts.origin, start)] if facts.origin else [])]:
-        own = [_clock(moment), Figure(FigureKind.OFFSET, _offset(moment)), *_calendar(moment.date())]
+        own = [_clock(moment), Figure(FigureKind.OFFSET, _offset(moment)), *date_figures(moment.date())]
         figures += [replace(figure, place=place.name) for figure in own]
     return figures
 
@@ -166,7 +166,7 @@ def _moon(facts: WeatherFacts) -> Iterator[Figure]:
         yield Figure(FigureKind.PERCENTAGE, moon.lit, time=day.date)
         yield from (_clock(moment) for moment in (moon.rise, moon.set) if moment)
         for coming in (moon.next_full.date(), moon.next_new.date()):
-            yield from (*_calendar(coming), Figure(FigureKind.DAYS, (coming - facts.now.date()).days))
+            yield from (*date_figures(coming), Figure(FigureKind.DAYS, (coming - facts.now.date()).days))
 
 
 def _days(facts: WeatherFacts) -> Iterator[Figure]:
@@ -177,7 +177,7 @@ def _days(facts: WeatherFacts) -> Iterator[Figure]:
         summaries = [(totals, None), *((day.summary, day.date) for day in facts.days)]
     if facts.focus is Focus.VERSUS_YESTERDAY:
         summaries = [(facts.summary, first), (facts.forecast.day(first - DAY).summary, first - DAY)]
-        yield from _calendar(first - DAY)
+        yield from date_figures(first - DAY)
     yield from (figure for summary, day in summaries for figure in _readings(summary, day))
     for sun in (day.sun for day in facts.days if day.sun and day.sun.daylight % DAY):
         yield from (_clock(sun.rise, Aspect.SUNRISE), _clock(sun.set, Aspect.SUNSET))
@@ -195,7 +195,8 @@ def _clock(moment: datetime, aspect: Aspect | None = None) -> Figure:
     return Figure(FigureKind.CLOCK, 60 * moment.hour + moment.minute, aspect)
 
 
-def _calendar(day: date) -> tuple[Figure, Figure]:
+def date_figures(day: date) -> tuple[Figure, Figure]:
+    """The ways to name a day: by its date, and by its weekday."""
     return Figure(FigureKind.DATE, 100 * day.month + day.day), Figure(FigureKind.WEEKDAY, day.isoweekday())
 
 

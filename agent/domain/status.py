@@ -21,7 +21,7 @@ class Check:
 
 
 async def probe_all(checks: Iterable[Check], seconds: float | None = None) -> list[Check]:
-    """Gives those that took longer than `seconds`."""
+    """Probe the checks side by side, and return those that took longer than `seconds`."""
 
     async def is_late(check: Check) -> bool:
         with suppress(ServiceUnreachable):  # `read` tells

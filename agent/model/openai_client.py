@@ -21,7 +21,7 @@ class OpenAIClient:
         self._settings = settings
         self._http = httpx.AsyncClient(
             base_url=settings.url,
-            headers={"Authorization": f"Bearer {settings.api_key}"} if settings.api_key else {},
+            headers=settings.headers,
             proxy=proxy_of(settings),
             verify=trusted(settings),
             timeout=TIMEOUT,

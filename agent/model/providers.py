@@ -92,6 +92,20 @@ class ModelSettings:
         return self.preset.needs_key and self.is_preset_host and not self.api_key
 
     @property
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.api_key}"} if self.api_key else {}
+
+    @property
+    def no_tools_notice(self) -> str:
+        """What the operator is told when the server takes no tools."""
+        cure = (
+            "A model that supports tools does better."
+            if self.preset.api is Api.OLLAMA
+            else "If the server is vLLM, start it with --enable-auto-tool-choice and --tool-call-parser."
+        )
+        return f"{self.name} takes no tools, so they are offered in the prompt. {cure}"
+
+    @property
     def shown_url(self) -> str:
         """The URL without user, password or query, so that it is fit for a log."""
         parts = urlsplit(self.url)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from agent.asker import Asker
 from agent.chat import Card
-from agent.domain.figures import Aspect, Figure, FigureKind
+from agent.domain.figures import Aspect, Figure, FigureKind, date_figures
 from agent.domain.question import Focus, Intent, Question, Target
 from agent.domain.resolving import period_of
 from agent.domain.sources import ModelsSource
@@ -49,7 +49,7 @@ class GetCertainty(PlaceAndTimeTool[AgreementFacts]):
 
     def figures(self, facts: AgreementFacts) -> Sequence[Figure]:
         """No percentage is among them, since agreement is not a probability."""
-        return [
+        readings = [
             Figure(kind, value, aspect, place=facts.place.name, time=day.date)
             for day in facts.days
             for model in day.models.values()
@@ -59,7 +59,6 @@ class GetCertainty(PlaceAndTimeTool[AgreementFacts]):
                 (FigureKind.LENGTH, None, model.precipitation),
                 (FigureKind.NUMBER, None, len(day.models)),
                 (FigureKind.NUMBER, None, day.wet_models),
-                (FigureKind.DATE, None, 100 * day.date.month + day.date.day),
-                (FigureKind.WEEKDAY, None, day.date.isoweekday()),
             )
         ]
+        return [*readings, *(figure for day in facts.days for figure in date_figures(day.date))]

@@ -118,12 +118,12 @@ def _days_meant(when: When | None, now: datetime) -> list[date]:
 
 
 def _names_a_month(when: When | None) -> bool:
+    """Whether it begins with a whole month, as "in May" does and "on 3 May" does not."""
     if when is None:
         return False
     phrase = when.phrases[0]
-    return (phrase.month or phrase.months) is not None and not replace(
-        phrase, month=None, months=None
-    ).has_day
+    without_month = replace(phrase, month=None, months=None)
+    return phrase != without_month and not without_month.has_day
 
 
 def _mean_day(facts: WeatherFacts) -> Summary | None:

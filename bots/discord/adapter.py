@@ -27,10 +27,10 @@ from bots.delivery.backoff import growing_waits
 from bots.delivery.download import fetch_audio
 from bots.delivery.rate_window import RateWindow
 from bots.discord.client import PERMISSIONS, GatewayClient, LoginsSpent
-from bots.discord.connection import FAILURES, point_library_at, proxy_options
+from bots.discord.connection import FAILURES, REQUEST_SECONDS, client_options, point_library_at
 from bots.discord.events import PLATFORM, runs_server
 from bots.discord.progress import show_progress
-from bots.discord.sending import REQUEST_SECONDS, send_reply
+from bots.discord.sending import send_reply
 from bots.discord.state import DiscordState
 
 log = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ class DiscordAdapter:
 
     def new_client(self, receiver: Receiver) -> GatewayClient:
         """The client that answers go through from now on. discord.py cannot reopen one that was closed."""
-        options = proxy_options(self._proxy, self._ca_file)
+        options = client_options(self._proxy, self._ca_file)
         self._client = GatewayClient(
             receiver, partial(self._submit, receiver), self._state, self._clock, options
         )

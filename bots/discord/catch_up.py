@@ -11,7 +11,7 @@ import discord
 from agent.chat import Chat
 from bots.delivery.adapter import KnownChat
 from bots.delivery.backoff import growing_waits
-from bots.discord.connection import FAILURES
+from bots.discord.connection import FAILURES, REQUEST_SECONDS
 from bots.discord.events import snowflake_of
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,6 @@ MAX_CHATS = 100
 MAX_MESSAGES = 100  # the latest in each chat: one request
 CHATS_AT_ONCE = 4
 ATTEMPTS = 12  # over about three minutes
-REQUEST_SECONDS = 15
 
 
 class CatchUp:

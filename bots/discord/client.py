@@ -51,7 +51,6 @@ class GatewayClient(discord.Client):
         clock: Callable[[], datetime],
         options: Mapping[str, Any],
     ) -> None:
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             intents=INTENTS,
             allowed_mentions=discord.AllowedMentions.none(),

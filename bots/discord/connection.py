@@ -12,6 +12,7 @@ from bots.delivery.network import NETWORK_ERRORS, connection_route
 
 DISCORD_URL = "https://discord.com"
 BLOCKED_BY_CLOUDFLARE = 40333
+REQUEST_SECONDS = 15
 
 FAILURES = (discord.DiscordException, *NETWORK_ERRORS)
 
@@ -30,8 +31,9 @@ class ForeignAnswer(aiohttp.ClientError):
     """An answer that is not Discord's own, or that gives no reason."""
 
 
-def proxy_options(proxy: str | None, ca_file: str | None = None) -> dict[str, Any]:
+def client_options(proxy: str | None, ca_file: str | None = None) -> dict[str, Any]:
     """Keywords for `discord.Client`. They hold for REST and the gateway alike."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it joins no voice channel
     connector, http_proxy = connection_route(proxy, ca_file)
     trace = aiohttp.TraceConfig()
     trace.on_request_end.append(_check_answer)

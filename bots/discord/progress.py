@@ -1,16 +1,15 @@
 """What a person sees during a slow turn: typing, then the model's words as they come."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from agent.chat import Kind, Preview
 from bots.delivery.adapter import Delivery
 from bots.discord.client import GatewayClient
-from bots.discord.connection import FAILURES
-from bots.discord.layout import lay_out_preview
-from bots.discord.sending import REQUEST_SECONDS
+from bots.discord.connection import FAILURES, REQUEST_SECONDS
+from bots.discord.layout import Post, lay_out_preview
 from bots.discord.targets import ChannelTarget, InteractionTarget
 
 QUIET_SECONDS = 0.8  # a turn that is quicker than this shows nothing
@@ -33,6 +32,7 @@ class _DiscordProgress:
     async def run(self) -> None:
         """Ends at the first failure, a rate limit included, so that the final text has the way to itself."""
         await asyncio.sleep(QUIET_SECONDS)
+        show: Callable[[Post], Awaitable[None]]
         with suppress(*FAILURES):
             if "token" in self._delivery.address:
                 await self._client.acknowledged(self._delivery.incoming.id)
@@ -40,7 +40,7 @@ class _DiscordProgress:
             else:
                 channel = ChannelTarget(self._client, self._delivery)
                 await self._type_until_written(channel)
-                show = partial(channel.preview)
+                show = channel.preview
             shown = None
             while await self._written.wait():
                 self._written.clear()
@@ -53,7 +53,7 @@ class _DiscordProgress:
 
     async def _type_until_written(self, channel: ChannelTarget) -> None:
         while not self._written.is_set():
-            await channel.type()
+            await channel.show_typing()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._written.wait(), TYPING_SECONDS)
 

@@ -9,13 +9,12 @@ import discord
 from agent.chat import Reply
 from bots.delivery.adapter import ChatClosed, Delivery, TryLater, Undeliverable, UnexplainedRefusal
 from bots.delivery.network import NETWORK_ERRORS
-from bots.discord.connection import FAILURES, ForeignAnswer
+from bots.discord.connection import FAILURES, REQUEST_SECONDS, ForeignAnswer
 from bots.discord.layout import Post, lay_out
 from bots.discord.targets import ChannelTarget, InteractionTarget, ReplyTarget
 
 log = logging.getLogger(__name__)
 
-REQUEST_SECONDS = 15
 
 # Unknown message, webhook or interaction; too many follow-ups; an expired token.
 INTERACTION_OVER = {10008, 10015, 10062, 40094, 50027}

@@ -85,7 +85,7 @@ class ChannelTarget:
             return bool(getattr(channel.permissions_for(channel.guild.me), permission))
         return True
 
-    async def type(self) -> None:
+    async def show_typing(self) -> None:
         await self._client.get_partial_messageable(self._channel_id).typing()
 
     async def show(self, number: int, post: Post) -> None:

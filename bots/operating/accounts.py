@@ -12,7 +12,7 @@ from telegram.error import Conflict, InvalidToken, TelegramError
 
 from bots.delivery.adapter import TokenRejected
 from bots.discord.client import INTENTS, PERMISSIONS
-from bots.discord.connection import DISCORD_URL, FAILURES, point_library_at, proxy_options
+from bots.discord.connection import DISCORD_URL, FAILURES, client_options, point_library_at
 from bots.operating.refusal import Refusal
 from bots.settings import Settings
 from bots.telegram.api import TELEGRAM_URL, BotApi, Timing
@@ -169,11 +169,10 @@ class DiscordAccount:
     async def _client(self) -> AsyncIterator[discord.Client]:
         if self._settings.discord_url:
             point_library_at(self._settings.discord_url)
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         proxy = self._settings.proxy_for(self._settings.discord_url or DISCORD_URL)
         try:
             async with discord.Client(
-                intents=INTENTS, **proxy_options(proxy, self._settings.ca_file)
+                intents=INTENTS, **client_options(proxy, self._settings.ca_file)
             ) as client:
                 await asyncio.wait_for(client.login(self.token), SIGN_IN_SECONDS)
                 yield client

@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -59,28 +58,23 @@ Finding = tuple[Verdict, str]
 Findings = AsyncIterator[Finding]
 
 
-@dataclass(frozen=True)
-class _Check:
-    subject: str
-    findings: asyncio.Task[list[Finding]]
-
-
 async def doctor(settings: Settings, databases: Databases, clock: Clock) -> int:
     """All checks run at once, so that several time-outs take no longer than one."""
     checks = [
-        _start("Settings", _settings(settings)),
-        *(_start(account.title, _account(account)) for account in accounts_of(settings)),
-        _start("Model", _model(settings.model)),
-        _start("Voice", _voice(settings)),
-        _start("Weather", _open_meteo(settings, clock)),
-        _start("Warnings", _warnings(settings, clock)),
-        *(_start("MCP", _mcp(config, settings, clock)) for config in settings.mcp_config),
-        _start("Data", _data(settings.state_dir, databases)),
+        ("Settings", _settings(settings)),
+        *((account.title, _account(account)) for account in accounts_of(settings)),
+        ("Model", _model(settings.model)),
+        ("Voice", _voice(settings)),
+        ("Weather", _open_meteo(settings, clock)),
+        ("Warnings", _warnings(settings, clock)),
+        *(("MCP", _mcp(config, settings, clock)) for config in settings.mcp_config),
+        ("Data", _data(settings.state_dir, databases)),
     ]
+    running = [(subject, asyncio.create_task(_collected(findings))) for subject, findings in checks]
     verdicts = []
-    for check in checks:
-        for verdict, text in await check.findings:
-            print(f"{_MARKS[verdict]:5} {check.subject:9} {redact(text, settings.secrets)}", flush=True)
+    for subject, findings in running:
+        for verdict, text in await findings:
+            print(f"{_MARKS[verdict]:5} {subject:9} {redact(text, settings.secrets)}", flush=True)
             verdicts.append(verdict)
     failures = sum(verdict >= Verdict.FAILED for verdict in verdicts)
     warnings = verdicts.count(Verdict.WARNING)
@@ -88,19 +82,17 @@ async def doctor(settings: Settings, databases: Databases, clock: Clock) -> int:
     return _EXIT_CODES[max(verdicts)]
 
 
-def _start(subject: str, findings: Findings) -> _Check:
-    async def collect() -> list[Finding]:
-        found: list[Finding] = []
-        try:
-            async for finding in findings:
-                found.append(finding)
-        except TokenRejected as rejection:
-            found.append((Verdict.REJECTED, str(rejection)))
-        except (Refusal, ModelFailure) as failure:
-            found.append((Verdict.FAILED, str(failure)))
-        return found
-
-    return _Check(subject, asyncio.create_task(collect()))
+async def _collected(findings: Findings) -> list[Finding]:
+    """A check's findings, with the failure that ended it as the last."""
+    found: list[Finding] = []
+    try:
+        async for finding in findings:
+            found.append(finding)
+    except TokenRejected as rejection:
+        found.append((Verdict.REJECTED, str(rejection)))
+    except (Refusal, ModelFailure) as failure:
+        found.append((Verdict.FAILED, str(failure)))
+    return found
 
 
 async def _settings(settings: Settings) -> Findings:
@@ -128,14 +120,13 @@ async def _model(settings: ModelSettings) -> Findings:
     if settings.preset.api is Api.OLLAMA:
         server = OllamaServer(settings)
         yield _judge_version(await server.version(), settings.shown_url)
-        takes_tools, cure = await server.takes_tools(), "A model with tool support does better."
+        takes_tools = await server.takes_tools()
     else:
         takes_tools = await _answers_with_tools(settings)
-        cure = "If the server is vLLM, start it with --enable-auto-tool-choice and --tool-call-parser."
     if takes_tools:
         yield Verdict.OK, f"{settings.name} is there, and supports tools."
     else:
-        yield Verdict.WARNING, f"{settings.name} takes no tools, so they are offered in the prompt. {cure}"
+        yield Verdict.WARNING, settings.no_tools_notice
 
 
 async def _voice(settings: Settings) -> Findings:

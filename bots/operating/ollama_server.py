@@ -55,7 +55,7 @@ class OllamaServer:
     ) -> AsyncIterator[httpx.Response]:
         settings = self._settings
         client = httpx.AsyncClient(
-            headers={"Authorization": f"Bearer {settings.api_key}"} if settings.api_key else {},
+            headers=settings.headers,
             timeout=httpx.Timeout(patience, connect=CONNECT_SECONDS),
             proxy=proxy_of(settings),
             verify=trusted(settings),

@@ -13,10 +13,11 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from agent.domain.folding import fold
-from agent.languages import language_for, languages
+from agent.languages import language_for
 from agent.languages.locale import Locale
 from agent.model.failure import ModelFailure, ModelFault
 from agent.model.providers import Api, ModelSettings
+from agent.reading.short_answers import short_answer
 from agent.replies.owners import word_admission_by_setup
 from bots.delivery.adapter import TokenRejected
 from bots.operating.accounts import Account, Invitation, account_for, accounts_of
@@ -175,6 +176,4 @@ def _answer(question: str, *, hidden: bool = False) -> str | None:
 
 def _agrees(question: str, *, default: bool) -> bool:
     answer = _answer(f"{question} [{'Y/n' if default else 'y/N'}] ")
-    lists = (language.table("words").get("answers", {}).get("yes", "") for language in languages().values())
-    words = {"y", *(word for text in lists for word in re.findall(r"[^|\n]+", text))}
-    return answer is not None and (fold(answer).strip() in words if answer.strip() else default)
+    return answer is not None and (short_answer(answer) == "yes" if answer.strip() else default)

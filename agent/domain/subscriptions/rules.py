@@ -1,5 +1,6 @@
 """What a subscription asks for and remembers. These are stored formats: add fields, rename none."""
 
+from calendar import SATURDAY
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
@@ -16,7 +17,6 @@ from agent.domain.when import When
 MAX_IN_A_CHAT = 20
 MAX_LATENESS = timedelta(minutes=90)
 WAKING_HOURS = range(7, 22)
-_SATURDAY = 5
 
 
 class Hazard(StrEnum):
@@ -48,7 +48,7 @@ class Briefing:
         while True:
             due = datetime.combine(day, self.at, zone).astimezone(UTC)
             is_chosen = not self.days or day.isoweekday() in self.days
-            if due > moment and is_chosen and not (self.weekdays and day.weekday() >= _SATURDAY):
+            if due > moment and is_chosen and not (self.weekdays and day.weekday() >= SATURDAY):
                 return due
             day += timedelta(days=1)
 
@@ -63,7 +63,7 @@ class Alert:
 
     def concerns(self, local: datetime) -> bool:
         """Whether weather in this hour matters to the subscriber."""
-        return not (self.weekdays and local.weekday() >= _SATURDAY) and self._in_hours(local)
+        return not (self.weekdays and local.weekday() >= SATURDAY) and self._in_hours(local)
 
     def may_speak(self, local: datetime) -> bool:
         """Naming hours lifts the night's quiet for those hours."""

@@ -5,9 +5,9 @@ from enum import Enum, auto
 from agent.domain.subscriptions.rules import Outlook
 from agent.domain.weather import thresholds
 from agent.domain.weather.forecast import Day
+from agent.domain.weather.past import WET_DAY
 
 DEGREES = 3  # °C, in the high or the low
-WET = 1.0  # mm that make a day wet
 RAIN_STEP = 10  # mm
 GUST_STEP = 20  # km/h
 
@@ -36,7 +36,7 @@ def changes(before: Outlook, after: Outlook) -> list[Change]:
     """What changed since the last message. Each needs a real step, so hovering at a limit is silent."""
     found = []
     rain = after.precipitation - before.precipitation
-    if (before.precipitation >= WET) != (after.precipitation >= WET) and abs(rain) >= WET:
+    if (before.precipitation >= WET_DAY) != (after.precipitation >= WET_DAY) and abs(rain) >= WET_DAY:
         found.append(Change.TURNS_WET if rain > 0 else Change.TURNS_DRY)
     elif abs(rain) >= RAIN_STEP:
         found.append(Change.WETTER if rain > 0 else Change.DRIER)

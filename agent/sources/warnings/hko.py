@@ -37,14 +37,14 @@ class _Signal(BaseModel):
     expires: Moment | None = Field(default=None, alias="expireTime")
 
 
-class _Statement(BaseModel):
+class _HkoDetail(BaseModel):
     family: Label = Field(alias="warningStatementCode")
     contents: list[Prose] = Field([], max_length=100)
     updated: Moment | None = Field(default=None, alias="updateTime")
 
 
-class _Statements(BaseModel):
-    details: list[_Statement] = Field([], max_length=MOST_MESSAGES)
+class _HkoDetails(BaseModel):
+    details: list[_HkoDetail] = Field([], max_length=MOST_MESSAGES)
 
 
 _SUMMARY: TypeAdapter[dict[str, Any]] = TypeAdapter(
@@ -93,14 +93,14 @@ class Hko:
 
         summary = await get("warnsum", _SUMMARY.validate_json)
         try:
-            statements = (await get("warningInfo", _Statements.model_validate_json)).details
+            statements = (await get("warningInfo", _HkoDetails.model_validate_json)).details
         except ServiceUnreachable:
             statements = []  # a signal without its text is still worth having
         return _edition(summary, {one.family: one for one in statements}, issuers()["hko"][language])
 
 
 def _edition(
-    summary: Mapping[str, Any], statements: Mapping[str, _Statement], names: Mapping[str, Any]
+    summary: Mapping[str, Any], statements: Mapping[str, _HkoDetail], names: Mapping[str, Any]
 ) -> _Edition:
     read, is_whole = read_each(summary, lambda family: (family, _Signal.model_validate(summary[family])))
     signals = {family: signal for family, signal in read if "CANCEL" not in (signal.action, signal.code)}
