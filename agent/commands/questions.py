@@ -8,11 +8,10 @@ from pydantic import BaseModel
 
 from agent.commands.arguments import PLACE, Option, Order, Words
 from agent.commands.command import Command, Invocation, Outcome
-from agent.domain.question import Focus, Intent, Question
+from agent.domain.question import Focus, Intent, Question, Target
 from agent.domain.response import Response, refusal
 from agent.languages.locale import translatable
 from agent.reading.keywords import find_keyword
-from agent.tools.everyone import Everyone
 
 
 class PlaceArguments(BaseModel):
@@ -35,13 +34,17 @@ def asking(
     intent: Intent, focus: Focus | None = None
 ) -> Callable[[Invocation, PlaceArguments], Awaitable[Outcome]]:
     async def ask(invocation: Invocation, arguments: PlaceArguments) -> Outcome:
-        reader = invocation.services.reader
+        reader, asker = invocation.services.reader, invocation.asker
         said = arguments.text or arguments.place
-        if invocation.asker.place_called(said):
+        if asker.place_called(said):
             question = reader.question(intent, "", arguments.when).at(said)
         elif (rest := _after_everyone(said)) is not None and not reader.read_arguments(rest).places:
-            when = f"{rest} {arguments.when}".strip()
-            return (Question(Everyone.name, reader.question(intent, "", when).targets),)
+            question = reader.question(intent, "", f"{rest} {arguments.when}".strip())
+            # Everyone's card has the weather and the time. The air and the warnings need a card a place.
+            if not (asker.places and (focus is Focus.AIR or intent is Intent.WARNINGS)):
+                return (Question(Intent.EVERYONE, question.targets),)
+            places = (None, *asker.names) if asker.home else asker.names
+            question = replace(question, targets=tuple(Target(place, question.when) for place in places))
         elif arguments.text:
             question = reader.question(intent, arguments.text, "")
         else:

@@ -89,7 +89,9 @@ def _hours(facts: WeatherFacts, air: Air) -> Sequence[AirHour]:
     period = facts.period
     if facts.is_instant:
         return list(filter(None, [air.at(period.start)]))
-    return air.hours(hour_before(facts.now) if facts.is_under_way else period.start, period.end)
+    if facts.is_under_way:
+        return air.hours(hour_before(facts.now), period.end)
+    return air.hours(hour_before(period.start) if period.grain is Grain.HOURS else period.start, period.end)
 
 
 def _worst(hours: Sequence[AirHour], index: Index) -> AirHour | None:

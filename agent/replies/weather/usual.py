@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from agent.chat import Card
 from agent.domain.question import Focus
 from agent.domain.weather.hours import Summary
-from agent.domain.weather.ranking import RANKED_AS, ranked
+from agent.domain.weather.ranking import RANKED_AS, measure, ranked
 from agent.domain.weather.usual import NOTABLE, YEARS, Spread, UsualFacts
 from agent.languages.locale import Locale, translatable
 from agent.replies import units
@@ -57,8 +57,11 @@ def _comparison(facts: Sequence[UsualFacts], locale: Locale) -> Iterator[Card]:
         )
         for one in facts
     }
-    if ranking and len(set(entries.values())) == len(facts) > 1:
-        yield Card(locale.tidy(locale.say(_WINNERS[ranking], winner=ranked(entries, ranking)[0])))
+    if ranking is None or len(entries) < max(2, len(facts)):
+        return
+    first, second, *_ = ranked(entries, ranking)
+    if measure(entries[first], ranking) != measure(entries[second], ranking):
+        yield Card(locale.tidy(locale.say(_WINNERS[ranking], winner=first)))
 
 
 def _typical(facts: UsualFacts, locale: Locale) -> str:

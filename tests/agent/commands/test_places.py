@@ -80,6 +80,18 @@ async def test_everyone_gets_one_line_a_place_with_its_own_time(talk):
     assert "Thu 15 Jan" in await talk.text("/language en") + await talk.text("/weather everyone tomorrow")
 
 
+@pytest.mark.parametrize(("command", "answer"), [("/air", "US AQI 30"), ("/warnings", "official warnings")])
+async def test_everyone_is_told_what_the_command_asks_for(talk, command, answer):
+    assert "/places add" in await talk.text(f"{command} everyone")
+    await talk.say("/home Oslo")
+    await talk.say("/places add Mum = Leeds")
+
+    home, mum = (await talk.say(f"{command} everyone")).cards
+
+    assert "Oslo" in home.title and "Leeds" in mum.title
+    assert answer in home.text and answer in mum.text
+
+
 async def test_names_are_offered_first_and_erased(talk):
     await talk.say("/places add Lavinia = Leeds")
 

@@ -8,7 +8,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from agent.domain.errors import OutOfRange
-from agent.domain.period import DayPart
+from agent.domain.period import DayPart, Grain, Period
 from agent.domain.place import Name
 from agent.domain.question import Focus
 from agent.domain.weather import codes
@@ -162,6 +162,13 @@ def test_air_in_europe_has_its_own_index_and_pollen():
         "People with heart or lung trouble, children and the old should go easy outdoors.",
         "Air data by CAMS and Open-Meteo.com",
     ]
+
+
+def test_air_for_part_of_an_hour_is_that_hours():
+    def half_an_hour(now):
+        return Period(now.replace(hour=15, minute=30), now.replace(hour=16), Grain.HOURS)
+
+    assert "US AQI 160" in card_for(between(15, 16, us_aqi=160), half_an_hour, Focus.AIR).headline
 
 
 def test_air_in_china_says_that_the_index_is_not_chinas():
