@@ -7,17 +7,13 @@ from pydantic import BaseModel
 
 from agent.asker import name_key
 from agent.commands.arguments import Option, Order, Refused, Words
-from agent.commands.command import Command, Invocation, only_in_private, unrecorded
-from agent.domain.response import CommandCall, Offer, Response, Role, aside, refusal
+from agent.commands.command import Command, Invocation, only_in_private, unrecorded, yes_or_no
+from agent.domain.response import CommandCall, Response, aside, refusal
 from agent.languages.locale import Locale, translatable
 from agent.replies.problems import quoted
 from agent.store.admissions import EVERYONE, Admission
 
 _ID = re.compile(r"(?:([a-z]+) ?: ?)?(-?[0-9]{1,20})")
-
-
-def _take_removed(words: Words) -> str | None:
-    return words.rest() if words.keyword("drop") else None
 
 
 def _take_added(words: Words) -> str:
@@ -27,7 +23,7 @@ def _take_added(words: Words) -> str:
 
 class AllowArguments(BaseModel):
     remove: Annotated[
-        str | None, Option(translatable("The id or name to remove"), _take_removed, is_text=True)
+        str | None, Option(translatable("The id or name to remove"), Words.to_remove, is_text=True)
     ] = None
     add: Annotated[str | None, Option(translatable("An id to admit"), _take_added, Order.REST)] = None
     this_group: bool = False  # only a button sets it
@@ -51,12 +47,8 @@ def offer_to_admit_group(invocation: Invocation) -> Response | None:
     locale, chat = invocation.locale, invocation.asker.incoming.chat
     if not (chat.is_group and chat.takes_posts) or invocation.services.admissions.admits_group(chat):
         return None
-    admit = CommandCall("allow", {"this_group": True})
-    offers = (
-        Offer(locale.say("Confirm"), call=admit, role=Role.YES, personal=True),
-        Offer(locale.say("Cancel"), role=Role.NO, personal=True),
-    )
-    return aside(locale.say("Admit everyone in this group? For anything else, ask me in private."), (offers,))
+    offers = yes_or_no(locale.say("Confirm"), CommandCall("allow", {"this_group": True}), locale)
+    return aside(locale.say("Admit everyone in this group? For anything else, ask me in private."), offers)
 
 
 def _key(invocation: Invocation, typed: str) -> str | None:

@@ -89,6 +89,10 @@ class Words:
             raise Refused
         return next(iter(question.places), None)
 
+    def to_remove(self) -> str | None:
+        """Take what follows "remove"."""
+        return self.rest() if self.keyword("drop") else None
+
     def rest(self) -> str:
         text, self.text = self.text, ""
         return text

@@ -10,7 +10,7 @@ from agent.asker import Asker
 from agent.chat import Reply
 from agent.domain.period import Clock
 from agent.domain.question import Question
-from agent.domain.response import CommandCall, Offer, Response, Role, aside, refusal
+from agent.domain.response import CommandCall, Offer, Offers, Response, Role, aside, refusal
 from agent.domain.status import Check
 from agent.languages.locale import Locale
 from agent.reading.reader import Reader
@@ -67,16 +67,13 @@ class Invocation:
         """Ask to confirm a change that was not typed as a command, or may have been made already."""
         locale = self.locale
         confirmed = CommandCall(self.call.name, {**self.call.values, **settled})
-        offers = (
-            Offer(locale.say("Confirm"), call=confirmed, role=Role.YES, personal=True),
-            Offer(locale.say("Cancel"), role=Role.NO, personal=True),
-        )
+        offers = yes_or_no(locale.say("Confirm"), confirmed, locale)
         lines = (
             question or locale.say("Shall I set this up?"),
             change,
             locale.say("Press Confirm, or answer yes."),
         )
-        return self.with_namesakes(aside("\n".join(filter(None, lines)), (offers,)))
+        return self.with_namesakes(aside("\n".join(filter(None, lines)), offers))
 
     def with_namesakes(self, response: Response) -> Response:
         """Adds a button that runs the command again for a namesake that was nearly chosen."""
@@ -102,6 +99,16 @@ class Command(Generic[Arguments]):
     personal: bool = False  # in a group, only the sender sees the reply, where the platform can do that
     admin_matters: bool = False
     owners_only: bool = False
+
+
+def yes_or_no(yes: str, call: CommandCall, locale: Locale) -> Offers:
+    """A button that runs the call and one that cancels, for the person who asked."""
+    confirm = Offer(yes, call=call, role=Role.YES, personal=True)
+    return ((confirm, Offer(locale.say("Cancel"), role=Role.NO, personal=True)),)
+
+
+def in_rows(offers: tuple[Offer, ...], width: int) -> Offers:
+    return tuple(offers[start : start + width] for start in range(0, len(offers), width))
 
 
 def unrecorded(note: str) -> Response:

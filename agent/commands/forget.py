@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from agent.chat import Reply
 from agent.commands.arguments import Option
-from agent.commands.command import Command, Invocation
-from agent.domain.response import CommandCall, Offer, Response, Role, aside
+from agent.commands.command import Command, Invocation, yes_or_no
+from agent.domain.response import CommandCall, Response, aside
 from agent.languages.locale import translatable
 from agent.store.preferences import person_of
 
@@ -39,14 +39,9 @@ def _ask_first(invocation: Invocation) -> Response:
         question = locale.say("Erase your settings, your subscriptions and this chat's history?")
     else:
         question = locale.say("Erase your settings and subscriptions? This group's history stays.")
-    offers = (
-        Offer(
-            locale.say("Erase"), call=CommandCall("forget", {"confirm": True}), role=Role.YES, personal=True
-        ),
-        Offer(locale.say("Cancel"), role=Role.NO, personal=True),
-    )
+    offers = yes_or_no(locale.say("Erase"), CommandCall("forget", {"confirm": True}), locale)
     warning = locale.say("This cannot be undone. Press Erase, or send /forget confirm.")
-    return aside(f"{question}\n{warning}", (offers,))
+    return aside(f"{question}\n{warning}", offers)
 
 
 COMMAND = Command(

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel
 
 from agent.commands.arguments import keyword
-from agent.commands.command import Command, Invocation
+from agent.commands.command import Command, Invocation, in_rows
 from agent.commands.scope import Scope, Whose
 from agent.domain.response import Offer, Response, aside
 from agent.languages import languages
@@ -38,8 +38,7 @@ async def _run(invocation: Invocation, arguments: LanguageArguments) -> Response
         language=names[scope.choices.language or _AUTO],
         codes=locale.listing(names),
     )
-    starts = range(0, len(offers), _BUTTONS_IN_A_ROW)
-    return aside(note, tuple(offers[start : start + _BUTTONS_IN_A_ROW] for start in starts))
+    return aside(note, in_rows(offers, _BUTTONS_IN_A_ROW))
 
 
 COMMAND = Command(

@@ -12,13 +12,12 @@ from agent.commands.command import Command, Invocation
 from agent.commands.scope import Scope, Whose
 from agent.domain.errors import PlaceNeeded, PrivatePlace
 from agent.domain.place import HIDDEN_HOME
-from agent.domain.question import Question
+from agent.domain.question import Intent, Question
 from agent.domain.response import Offer, Response, aside, refusal
 from agent.languages.locale import translatable
 from agent.reading.keywords import meaning_of
 from agent.replies.problems import quoted
 from agent.store.preferences import NamedPlace
-from agent.tools.everyone import Everyone
 
 MOST_NAMES = 20
 LONGEST_NAME = 30
@@ -34,20 +33,14 @@ def _take_added(words: Words) -> str | None:
     return "" if is_said else None
 
 
-def _take_removed(words: Words) -> str | None:
-    return words.rest() if words.keyword("drop") else None
-
-
 class PlacesArguments(BaseModel):
     whose: Whose = "me"
     add: Annotated[
         str | None, Option(translatable("A name to save, such as Mum"), _take_added, Order.TIME, is_text=True)
     ] = None
-    place: Annotated[
-        str | None, Option(translatable("Where that is"), lambda words: words.rest(), Order.REST)
-    ] = None
+    place: Annotated[str | None, Option(translatable("Where that is"), Words.rest, Order.REST)] = None
     remove: Annotated[
-        str | None, Option(translatable("A name to remove"), _take_removed, Order.NUMBER, is_text=True)
+        str | None, Option(translatable("A name to remove"), Words.to_remove, Order.NUMBER, is_text=True)
     ] = None
     share: Annotated[
         bool, Option("", lambda words: bool(meaning_of(words.text, ("share",)) and words.rest()))
@@ -125,7 +118,7 @@ def _list(invocation: Invocation) -> Response:
     ]
     if any(one.place.reference == HIDDEN_HOME for one in named):
         lines.append(locale.say("To let me name them in this group: /places share"))
-    everyone = Offer(locale.say("Everyone's weather"), (Question(Everyone.name),), personal=True)
+    everyone = Offer(locale.say("Everyone's weather"), (Question(Intent.EVERYONE),), personal=True)
     return aside("\n".join((*lines, how)), ((everyone,),))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel
 
 from agent.commands.arguments import Option, Words
-from agent.commands.command import Command, Invocation
+from agent.commands.command import Command, Invocation, in_rows
 from agent.commands.subscribing import require_admin
 from agent.domain.response import CommandCall, Offer, Response, aside
 from agent.languages.locale import translatable
@@ -48,8 +48,7 @@ async def _run(invocation: Invocation, arguments: SubscriptionsArguments) -> Res
         )
         for s in listed
     )
-    rows = (offers[first : first + _BUTTONS_IN_A_ROW] for first in range(0, len(offers), _BUTTONS_IN_A_ROW))
-    return aside("\n\n".join(lines), tuple(rows))
+    return aside("\n\n".join(lines), in_rows(offers, _BUTTONS_IN_A_ROW))
 
 
 COMMAND = Command(

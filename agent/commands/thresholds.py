@@ -23,22 +23,24 @@ def _depths(millimetres: float) -> Mapping[str, Callable[[float], float]]:
 
 
 @dataclass(frozen=True)
-class _Scale:
+class _Limits:
+    """What a hazard's threshold may be, and the units that it may be typed in."""
+
     least: float  # metric
     most: float
     to_metric: Mapping[str, Callable[[float], float]]
-    imperial: str = ""
+    imperial: str = ""  # the unit of a bare number, for those who chose imperial
 
 
-_SCALES = {
-    Hazard.RAIN: _Scale(0.1, 100, _depths(1), "in"),
-    Hazard.SNOW: _Scale(0.1, 30, _depths(10), "in"),
-    Hazard.FROST: _Scale(-60, 60, _DEGREES, "f"),
-    Hazard.HEAT: _Scale(-60, 60, _DEGREES, "f"),
-    Hazard.WIND: _Scale(5, 250, _SPEEDS),
-    Hazard.AIR: _Scale(1, 500, {}),
-    Hazard.STORM: _Scale(5, 250, _SPEEDS, "mph"),
-    Hazard.ICE: _Scale(0.1, 100, _depths(1), "in"),
+_LIMITS = {
+    Hazard.RAIN: _Limits(0.1, 100, _depths(1), "in"),
+    Hazard.SNOW: _Limits(0.1, 30, _depths(10), "in"),
+    Hazard.FROST: _Limits(-60, 60, _DEGREES, "f"),
+    Hazard.HEAT: _Limits(-60, 60, _DEGREES, "f"),
+    Hazard.WIND: _Limits(5, 250, _SPEEDS),
+    Hazard.AIR: _Limits(1, 500, {}),
+    Hazard.STORM: _Limits(5, 250, _SPEEDS),
+    Hazard.ICE: _Limits(0.1, 100, _depths(1), "in"),
 }
 _UNITS = [f"unit_{unit}" for unit in (*_DEGREES, *_SPEEDS, *_depths(1), "degrees")]
 
@@ -50,14 +52,14 @@ class Threshold:
 
     def metric(self, hazard: Hazard, locale: Locale) -> float:
         """Raises Refused for a unit of another kind, or a value that no weather has."""
-        scale = _SCALES[hazard]
-        own = scale.imperial if locale.units is Units.IMPERIAL else ""
-        unit = self.unit or (locale.wind_unit if scale.to_metric is _SPEEDS else own)
+        limits = _LIMITS[hazard]
+        own = limits.imperial if locale.units is Units.IMPERIAL else ""
+        unit = self.unit or (locale.wind_unit if limits.to_metric is _SPEEDS else own)
         try:
-            value = round(scale.to_metric[unit](self.value) if unit else self.value, 2)
+            value = round(limits.to_metric[unit](self.value) if unit else self.value, 2)
         except (KeyError, ValueError):
             raise Refused from None
-        if not scale.least <= value <= scale.most:
+        if not limits.least <= value <= limits.most:
             raise Refused
         return value
 

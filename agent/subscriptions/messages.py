@@ -22,7 +22,6 @@ from agent.sources.warnings.service import Warnings
 from agent.sources.weather import Weather
 from agent.store.subscriptions import Subscriptions
 from agent.subscriptions.occasions import OCCASION
-from agent.tools.everyone import Everyone
 from agent.tools.toolbox import Toolbox
 from agent.tools.weather import weather_offers
 
@@ -70,7 +69,7 @@ class Messages:
         if late > MAX_LATENESS + _GRACE:
             return _SILENCE
         if briefing.everyone:
-            question = Question(Everyone.name, (Target(None, briefing.about),))
+            question = Question(Intent.EVERYONE, (Target(None, briefing.about),))
             response = await self._answer(question, asker.places, asker)
         elif briefing.about:
             question = Question(Intent.WEATHER, (Target(place.reference, briefing.about),))

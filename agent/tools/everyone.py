@@ -11,7 +11,7 @@ from agent.chat import Card, Kind, Reply
 from agent.domain.errors import NoPlaces, ServiceUnreachable
 from agent.domain.period import Clock
 from agent.domain.place import Place
-from agent.domain.question import Question, Target
+from agent.domain.question import Intent, Question, Target
 from agent.domain.resolving import period_of
 from agent.domain.response import Response
 from agent.domain.weather.facts import WeatherFacts
@@ -31,6 +31,7 @@ class Everyone(Tool[BaseModel, Sequence[Whereabouts]]):
     warnings: Warnings
 
     name = "everyone"
+    intent = Intent.EVERYONE
     description = "The weather at all of the person's places."
     arguments = BaseModel
     is_offered = False

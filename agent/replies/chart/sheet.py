@@ -4,7 +4,6 @@ from bisect import bisect
 from collections.abc import Sequence
 from functools import cache
 
-from agent.domain.place import Name
 from agent.domain.weather import thresholds
 from agent.domain.weather.facts import WeatherFacts
 from agent.domain.weather.hours import Summary
@@ -12,7 +11,7 @@ from agent.languages.locale import Locale
 from agent.replies import units
 from agent.replies.chart.canvas import LEFT_ALIGNED, RIGHT_ALIGNED, Canvas, Colour, Paint, text_width
 from agent.replies.chart.icons import ICE, WATER, Icon
-from agent.replies.chart.lettering import writable
+from agent.replies.chart.lettering import shortened, writable_name
 from agent.replies.chart.scales import Scale, temperature_scale
 
 # A chat shows a picture about 400 pixels wide, and Discord at most 300 high.
@@ -21,7 +20,7 @@ MARGIN, LEFT, RIGHT = 28, 112, 1052
 TITLE_Y, DATE_Y, TIME_Y, TOP, ICON_Y = 50, 112, 152, 176, 222
 WARMEST_Y, COLDEST_Y = 322, 450
 RAIN_TOP, RAIN_BASE, CHANCE_Y, WIND_Y, GUSTS_Y, BOTTOM, CREDIT_Y = 546, 622, 654, 714, 762, 788, 820
-LARGE, NORMAL, SMALL = 36, 30, 26
+TITLE, LARGE, NORMAL, SMALL = 46, 36, 30, 26
 ROOMY = 90  # a narrower column gets smaller type and shorter labels
 
 PAPER = (255, 255, 255)
@@ -129,22 +128,18 @@ class Sheet(Canvas):
     def _title(self, facts: WeatherFacts) -> None:
         place = facts.place
         # Where the name cannot be written the caption has it. Coordinates could give away a private home.
-        name = self._written(place.name)
-        size = 46
-        while text_width(name, size) > RIGHT - MARGIN:
-            name = name.removesuffix("…")[:-1] + "…"
-        self.text(name, MARGIN, TITLE_Y, size, INK, LEFT_ALIGNED, bold=True)
-        x = MARGIN + text_width(name and f"{name}  ", size)
+        name = shortened(writable_name(place.name, self._locale), TITLE, RIGHT - MARGIN)
+        self.text(name, MARGIN, TITLE_Y, TITLE, INK, LEFT_ALIGNED, bold=True)
+        x = MARGIN + text_width(name and f"{name}  ", TITLE)
         around = [
-            self._written(part) for part in (place.region, place.country) if part and part.en != place.name.en
+            writable_name(part, self._locale)
+            for part in (place.region, place.country)
+            if part and part.en != place.name.en
         ]
         for whereabouts in (self._locale.formats["between_places"].join(filter(None, around)), *around[-1:]):
             if x + text_width(whereabouts, NORMAL) <= RIGHT:
                 self.text(whereabouts, x, TITLE_Y + 5, NORMAL, GREY, LEFT_ALIGNED)
                 return
-
-    def _written(self, name: Name) -> str:
-        return writable(self._locale.name(name)) or writable(name.en)
 
     def _legend(self) -> None:
         chosen = self._locale.units

@@ -10,7 +10,7 @@ from agent.replies import units
 from agent.replies.chart import sheet as at
 from agent.replies.chart.canvas import LEFT_ALIGNED, RIGHT_ALIGNED, Canvas, Colour, text_width
 from agent.replies.chart.icons import WATER, Icon
-from agent.replies.chart.lettering import writable
+from agent.replies.chart.lettering import shortened, writable_name
 from agent.replies.chart.scales import Scale, temperature_scale
 
 _TOP, _WARMEST_Y, _COLDEST_Y, _WET_TOP, _WET_BASE, _DATE_Y = 100, 130, 510, 590, 690, 722
@@ -74,10 +74,9 @@ def _band(canvas: Canvas, spreads: Sequence[Spread], x_of: Scale, height_of: Sca
 
 def _frame(canvas: Canvas, facts: UsualFacts, locale: Locale) -> None:
     years = f"{YEARS[0]}-{YEARS[-1]}"
-    name = writable(locale.name(facts.place.name)) or writable(facts.place.name.en)
-    while text_width(f"{name}   {years}", 46) > at.RIGHT - at.MARGIN:
-        name = name.removesuffix("…")[:-1] + "…"
-    canvas.text(name, at.MARGIN, at.TITLE_Y, 46, at.INK, LEFT_ALIGNED, bold=True)
+    room = at.RIGHT - at.MARGIN - text_width(f"   {years}", at.TITLE)
+    name = shortened(writable_name(facts.place.name, locale), at.TITLE, room)
+    canvas.text(name, at.MARGIN, at.TITLE_Y, at.TITLE, at.INK, LEFT_ALIGNED, bold=True)
     canvas.text(years, at.RIGHT, at.TITLE_Y, at.LARGE, at.GREY, RIGHT_ALIGNED)
     for y in (_TOP, _WET_BASE):
         canvas.rectangle(at.LEFT, y, at.RIGHT, y + 2, at.RULE)

@@ -7,8 +7,8 @@ from agent.domain.weather.agreement import ABOUT_RAIN, ABOUT_WARMTH, Agreement, 
 from agent.languages.locale import Locale, translatable
 from agent.replies import units
 from agent.replies.weather import layout
-from agent.replies.weather.past import dates_title
 from agent.replies.weather.sentences import line, stated
+from agent.replies.weather.timing import dates_title
 
 _VERDICTS = {
     Agreement.GOOD: translatable("Fairly sure, as the models agree"),

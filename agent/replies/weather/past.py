@@ -1,7 +1,6 @@
 """Cards about weather that is over: in the past tense, with totals, and named as estimates."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import date
 from itertools import groupby
 
 from agent.chat import Card
@@ -55,12 +54,6 @@ _SHOWN_BY_CODE = {Focus.FOG: codes.FOG, Focus.STORM: codes.STORM, Focus.FREEZING
 
 def past_cards(facts: Sequence[PastFacts], locale: Locale) -> list[Card]:
     return [*_comparison(facts, locale), *(_card(one, locale) for one in facts)]
-
-
-def dates_title(days: Sequence[date], today: date, locale: Locale) -> str:
-    """The first and the last date, with the year unless it is this one."""
-    form = "day" if days[0].year == days[-1].year == today.year else "date"
-    return " – ".join(locale.day(day, form) for day in dict.fromkeys((days[0], days[-1])))
 
 
 def _card(facts: PastFacts, locale: Locale) -> Card:
@@ -176,7 +169,7 @@ def _extreme(facts: PastFacts, locale: Locale) -> str:
     if len({measure(summary, facts.focus) for summary in days.values()}) < 2:
         return _general(facts, locale)
     best = ranked(days, facts.focus)[0]
-    return _winner(dates_title([best], facts.now.date(), locale), days[best], facts.focus, locale)
+    return _winner(timing.dates_title([best], facts.now.date(), locale), days[best], facts.focus, locale)
 
 
 def _winner(name: str, summary: Summary, ranking: Focus, locale: Locale) -> str:
@@ -286,8 +279,10 @@ def _when(facts: PastFacts, locale: Locale) -> str:
 
 def _title(facts: PastFacts, locale: Locale) -> str:
     days, today = dates_of(facts.period), facts.now.date()
-    dated = dates_title(days, today, locale)
+    dated = timing.dates_title(days, today, locale)
     if facts.period.grain not in (Grain.DAY, Grain.DAYS):
-        dated = timing.dated(facts, locale).replace(locale.day(days[0]), dates_title(days[:1], today, locale))
+        dated = timing.dated(facts, locale).replace(
+            locale.day(days[0]), timing.dates_title(days[:1], today, locale)
+        )
     icon = readings.icon(facts.summary.code, readings.in_the_dark(facts.hours, facts)) or "🗓"
     return f"{icon} {line(layout.place_name(facts.place, locale), dated)}"

@@ -10,8 +10,8 @@ from agent.domain.weather.spans import dates_of
 from agent.languages.locale import Locale, Units, translatable
 from agent.replies import units
 from agent.replies.weather import layout
-from agent.replies.weather.past import dates_title
 from agent.replies.weather.sentences import line, stated
+from agent.replies.weather.timing import dates_title
 
 _FOOT = 0.3048  # m
 _ABOUT_WATER = (Focus.TEMPERATURE, Focus.HOT, Focus.COLD, Focus.WARMEST, Focus.COLDEST)

@@ -121,6 +121,12 @@ def dated(facts: WeatherFacts, locale: Locale) -> str:
     return " – ".join(f"{locale.day(end.date())} {locale.clock(end)}" for end in (period.start, period.end))
 
 
+def dates_title(days: Sequence[date], today: date, locale: Locale) -> str:
+    """The first and the last date, with the year unless it is this one."""
+    form = "day" if days[0].year == days[-1].year == today.year else "date"
+    return " – ".join(locale.day(day, form) for day in dict.fromkeys((days[0], days[-1])))
+
+
 def around(moment: datetime, facts: WeatherFacts, locale: Locale) -> str:
     """As in "around 14:00", with the day where the question leaves it open."""
     clock = locale.say("around {clock_time}", clock_time=locale.clock(moment))

@@ -11,8 +11,8 @@ from agent.languages.locale import Locale, translatable
 from agent.replies import units
 from agent.replies.weather import layout
 from agent.replies.weather.official import with_dangers
-from agent.replies.weather.past import dates_title
 from agent.replies.weather.sentences import line, sentences, stated
+from agent.replies.weather.timing import dates_title
 
 _ABOUT_RAIN = (Focus.RAIN, Focus.UMBRELLA, Focus.WETTEST, Focus.DRIEST, Focus.RAIN_START, Focus.LAUNDRY)
 _NOT_KEPT = (
