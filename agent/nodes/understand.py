@@ -1,9 +1,9 @@
 """Turns any kind of message into questions, or into a response that needs no lookup."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agent.asker import Asker, Askers
-from agent.chat import Incoming, Kind, Trace
+from agent.chat import Incoming, Kind, Reply, Trace
 from agent.commands.command import Outcome
 from agent.commands.table import Commands, not_your_own
 from agent.domain.period import Clock
@@ -39,6 +39,8 @@ class Understanding:
         update: State = {"transcript": transcript, **await self._understand(incoming, transcript, trace)}
         if questions := update.get("questions"):
             update["asker"] = update["asker"].in_units(unit for one in questions for unit in one.units)
+            if transcript.withholds_place_from(incoming.person) and any(map(_is_about_home, questions)):
+                update["remark"] = _with_private_place_note(update.get("remark"), update["asker"])
         if trace and questions:
             trace("understand", ", ".join(f"{one.intent} ({one.focus})" for one in questions))
         elif trace and "conversation" in update:
@@ -118,6 +120,16 @@ class Understanding:
         result = await self.commands.run(offer.call, asker) if offer.call else offer.questions
         result = result or aside(asker.locale.say("All right, nothing was changed."))
         return {"asker": asker, "said": offer.label, "transcript": transcript, **outcome(result)}
+
+
+def _is_about_home(question: Question) -> bool:
+    return not question.places and question.intent not in (Intent.CALC, Intent.EVERYONE)
+
+
+def _with_private_place_note(remark: Response | None, asker: Asker) -> Response:
+    remark = remark or Response(Reply())
+    note = asker.locale.say("That card's place is private, so this is for your home.")
+    return replace(remark, reply=Reply(f"{note}\n{remark.reply.note}".strip()))
 
 
 def _expired(asker: Asker) -> Response:

@@ -105,9 +105,14 @@ class Transcript:
             return self
         if turn.context and turn.person not in (person, EVERYONE):
             # "Here" and "Mum" were someone else's. What stayed private with them is not passed on.
-            is_named = turn.about and HIDDEN_HOME not in turn.about
-            turn = replace(turn, context=turn.context.at(*turn.about) if is_named else None)
+            places = () if HIDDEN_HOME in turn.about else turn.about
+            turn = replace(turn, context=turn.context.at(*places) if turn.about else None)
         return Transcript(self._stored, replace(turn, at=now) if turn.context else turn)
+
+    def withholds_place_from(self, person: str) -> bool:
+        """Whether they reply to a card about someone else's private place."""
+        turn = self._replied_to
+        return turn is not None and turn.person not in (person, EVERYONE) and HIDDEN_HOME in turn.about
 
     def last_of(self, person: str) -> Turn | None:
         if self._replied_to and self._replied_to.person == person:

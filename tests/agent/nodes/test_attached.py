@@ -35,6 +35,21 @@ async def test_a_reply_to_someone_elses_card_is_about_their_place_unless_it_is_p
     assert "Oslo" in await talk.text("will it rain tomorrow?", GROUP, SECOND, replied_turn=shared)
 
 
+async def test_a_reply_to_a_private_card_is_about_the_repliers_home_and_says_so(talk):
+    await talk.say("/home Oslo")
+    private = await asked(talk, "is it windy?", GROUP, FIRST)
+    await talk.say("weather in Seoul", GROUP, SECOND)
+    assert "Which place?" in await talk.text("and tomorrow?", GROUP, SECOND, replied_turn=private)
+
+    await talk.say("/home Lima", GROUP, SECOND)
+    await talk.say("weather in Seoul", GROUP, SECOND)
+    reply = await talk.say("and tomorrow?", GROUP, SECOND, replied_turn=private)
+
+    assert "Lima" in reply.cards[0].title and "wind tomorrow" in reply.cards[0].headline
+    assert reply.note == "That card's place is private, so this is for your home."
+    assert not (await talk.say("and in Rome?", GROUP, SECOND, replied_turn=private)).note
+
+
 @pytest.mark.parametrize(
     "text", ["/home Seoul", "/subscriptions cancel all", "yes", "warn me before it snows"]
 )
