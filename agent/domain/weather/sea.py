@@ -10,7 +10,7 @@ from agent.domain.period import Grain, Period
 from agent.domain.place import Place
 from agent.domain.question import Focus
 from agent.domain.weather.facts import WeatherFacts
-from agent.domain.weather.forecast import DAY, Credit, hour_before, midnight
+from agent.domain.weather.forecast import DAY, HOUR, Credit, hour_before, midnight
 from agent.domain.weather.series import Series
 from agent.domain.weather.spans import dates_of
 
@@ -32,7 +32,9 @@ class Sea:
     credit: Credit
 
     def state(self, start: datetime, end: datetime) -> SeaState:
-        rows = self.hourly.rows(hour_before(start), end, self.zone, SeaState._fields)
+        """Of the hours that overlap the stretch, or of the hour that an instant lies in."""
+        first = hour_before(start)
+        rows = self.hourly.rows(first, max(end, first + HOUR), self.zone, SeaState._fields)
         hours = [SeaState(*readings) for _, *readings in rows]
         roughest = max(hours, key=lambda hour: -1 if hour.waves is None else hour.waves, default=SeaState())
         water = [hour.water for hour in hours if hour.water is not None]

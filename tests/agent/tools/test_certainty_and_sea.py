@@ -49,6 +49,7 @@ async def test_waves_and_water(talk):
     assert (await ask(talk, Intent.SEA, None, Focus.TEMPERATURE))[0] == "The sea is about 14°C, waves 0.8 m."
     rough = await ask(talk, Intent.SEA, TOMORROW, Focus.TEMPERATURE, units=Units.IMPERIAL)
     assert rough[0] == "A rough sea: waves 10.2 ft, water 57°F."
+    assert "waves 3.1 m" in (await ask(talk, Intent.SEA, when(days=1, hour=20)))[0]
     assert "My data runs" in (await ask(talk, Intent.SEA, when(days=12)))[0]
     assert [one.weight for one in talk.open_meteo.calls("/v1/marine")] == [1]
     assert talk.core.tools.quota.spent == pytest.approx(talk.open_meteo.spent)
