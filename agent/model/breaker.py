@@ -31,6 +31,9 @@ class Breaker:
         self._failure = failure.copy()
         self._tripped_at = self._clock()
 
+    def reset(self) -> None:
+        self._failure, self._pause = None, PAUSE
+
     def check(self) -> None:
         if self._failure:
             raise self._failure.copy()
@@ -50,7 +53,7 @@ class Breaker:
             self.trip(failure)
             self._pause = min(2 * self._pause, LONGEST_PAUSE)
         else:
-            self._failure, self._pause = None, PAUSE
+            self.reset()
 
     async def close(self) -> None:
         if self._probing:

@@ -78,6 +78,7 @@ class Model:
             with suppress(ModelFailure):
                 async with self._slots:
                     await self._noted(self._fill(_ONE_TOKEN))
+                self._breaker.reset()
 
     async def prepare(self) -> None:
         """Loads the client. A service does so before it takes messages, since an import slows every chat."""

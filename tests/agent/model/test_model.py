@@ -256,6 +256,18 @@ async def test_one_turn_waits_for_a_hanging_server_and_then_it_heals(connect, se
     assert answer.text == "OK."
 
 
+async def test_once_a_check_finds_the_server_back_turns_reach_it_too(connect, server):
+    server.script(HANG)
+    model = await connect(server, timeout=0.3)
+    assert (await failure_of(model)).fault is ModelFault.LATE
+
+    async with asyncio.timeout(60):
+        while model.health.is_failing:  # on a busy machine a check may itself be late
+            await model.check()
+
+    assert (await model.respond(prompt(), TOOLS)).text == "OK."
+
+
 @needs_shared
 @pytest.mark.parametrize("name", ["01", "02", "03", "04", "05", "07", "08", "09", "10"])
 async def test_replies_recorded_from_ollama(connect, name):
