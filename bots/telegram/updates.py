@@ -41,7 +41,7 @@ class UpdateReader:
         }
         # Not Telegram's own entity, which misses a full-width slash and a translated name.
         translated = sorted((name for name in self._commands if not name.isascii()), key=len, reverse=True)
-        names = "|".join([r"\w+(?![\w/])", *map(re.escape, translated)])
+        names = "|".join([*(f"(?ui:{re.escape(name)})" for name in translated), r"\w+(?![\w/])"])
         self._command = re.compile(rf"[/\uff0f]({names})(?:@(\w+))?(.*)", re.ASCII | re.DOTALL)
 
     def event(self, update: Update) -> ChatEvent | None:

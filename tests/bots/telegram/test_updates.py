@@ -2,6 +2,7 @@ import pytest
 from telegram import Update, User
 
 from agent.chat import Kind, Sender
+from agent.commands.table import menu
 from bots.telegram.updates import UpdateReader
 from tests.bots.delivery.stand_ins import MENU
 from tests.fakes.telegram import ANN, ANONYMOUS, BOT, GROUP, FakeTelegram, Sent, chat, find_entities, user
@@ -42,6 +43,15 @@ def test_reads_what_is_said_to_the_bot(text, chat_id, command, rest):
     incoming = read(text, chat_id)
     assert (incoming.command, incoming.text) == (command, rest)
     assert incoming.kind is (Kind.COMMAND if command else Kind.TEXT)
+
+
+def test_every_command_is_read_by_its_name_in_every_language():
+    reader = UpdateReader(User.de_json(BOT), menu())
+    for entry in menu():
+        for name in entry.local_name.values():
+            for typed in (name, name.upper()):
+                event = reader.event(Update.de_json(fake.post(message=fake.message(f"/{typed} Bonn"))))
+                assert (event.incoming.command, event.incoming.text) == (entry.name, "Bonn")
 
 
 @pytest.mark.parametrize(
