@@ -5,6 +5,7 @@ import ssl
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
@@ -42,9 +43,14 @@ class Request:
 
 def trusted(settings: ModelSettings) -> ssl.SSLContext:
     """The certificate authorities to trust, whatever the environment says."""
-    if settings.ca_file:
-        return ssl.create_default_context(cafile=settings.ca_file)
-    return httpx.create_ssl_context(trust_env=False)
+    return _authorities(settings.ca_file)
+
+
+@cache
+def _authorities(ca_file: str | None) -> ssl.SSLContext:
+    return (
+        ssl.create_default_context(cafile=ca_file) if ca_file else httpx.create_ssl_context(trust_env=False)
+    )
 
 
 def proxy_of(settings: ModelSettings) -> httpx.Proxy | None:

@@ -31,10 +31,6 @@ Returned = TypeVar("Returned")
 
 _NOTICEABLE = 1.0  # seconds; a shorter wait is not worth sparing a turn
 _ONE_TOKEN = Request([HumanMessage("Hi")], longest_answer=1)
-_CURES: dict[Api | None, str] = {
-    Api.OLLAMA: "A model that supports tools does better.",
-    Api.OPENAI: "If the server is vLLM, start it with --enable-auto-tool-choice and --tool-call-parser.",
-}
 
 
 def _new_client(settings: ModelSettings) -> Client:
@@ -145,8 +141,7 @@ class Model:
 
     def _give_up_tool_support(self) -> None:
         if self._has_tool_support:
-            cure = _CURES[self._settings.preset.api]
-            log.warning("%s takes no tools, so they are offered in the prompt. %s", self._settings.name, cure)
+            log.warning("%s", self._settings.no_tools_notice)
         self._has_tool_support = False
 
     def _conversation(self, prompt: Prompt, start: str) -> list[BaseMessage]:

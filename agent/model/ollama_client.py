@@ -46,7 +46,7 @@ class OllamaClient:
             base_url=settings.url,
             reasoning=True,  # hands over any thinking, where a call may hide; `think` below asks for none
             client_kwargs={
-                "headers": {"Authorization": f"Bearer {settings.api_key}"} if settings.api_key else {},
+                "headers": settings.headers,
                 "timeout": TIMEOUT,
                 "verify": authorities,
                 "trust_env": False,

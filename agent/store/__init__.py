@@ -1,1 +1,1 @@
-"""What people chose to keep: preferences and subscriptions."""
+"""What is kept on disk: each chat's history in history.db, and all else but the mailbox in store.db."""

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-from agent.domain.health import SourceHealth
 from agent.domain.period import Clock
 from agent.domain.sources import BackgroundBudget
 from agent.reading.reader import Reader
@@ -35,10 +34,6 @@ class WeatherSources:
     open_meteo: OpenMeteo
     budget: BackgroundBudget
     met_norway: MetNorway | None = None  # None while failover is off
-
-    @property
-    def health(self) -> list[SourceHealth]:
-        return [*self.open_meteo.health, *([self.met_norway.health] if self.met_norway else [])]
 
     def tools(
         self, reader: Reader, places: Places, clock: Clock, store: sqlite3.Connection, warnings: Warnings

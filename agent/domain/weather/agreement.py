@@ -7,12 +7,11 @@ from enum import IntEnum
 
 from agent.domain.place import Place
 from agent.domain.question import Focus
+from agent.domain.weather import thresholds
 from agent.domain.weather.facts import WeatherFacts
 from agent.domain.weather.forecast import Credit
 from agent.domain.weather.past import WET_DAY
 from agent.domain.weather.usual import DayFigures
-
-FAR_DAYS = 7  # this far ahead, models that agree are often wrong together
 
 _CLOSE, _APART = 3, 5  # °C between the highest and the lowest model
 _NEARLY_THE_SAME = 1.0  # mm
@@ -87,4 +86,5 @@ class AgreementFacts:
         ]
 
     def is_far(self, day: date) -> bool:
-        return (day - self.today).days >= FAR_DAYS
+        """Whether it is so far ahead that models which agree are often wrong together."""
+        return (day - self.today).days >= thresholds.FAR

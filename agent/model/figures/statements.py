@@ -7,12 +7,13 @@ from itertools import pairwise
 from typing import Any
 
 from agent.domain.figures import BASE_UNIT, Aspect, Figure, FigureKind, FigureUnit
+from agent.domain.weather.wind import FORCE_STARTS
 from agent.languages import SOURCE_LANGUAGE, languages
 from agent.model.figures.phrases import Fields, MatchedPhrase, phrases_in
 from agent.reading.script import is_written_in
 
 HALF_DAY = 720  # minutes
-_BEAUFORT_STARTS = (0, 1, 6, 12, 20, 29, 39, 50, 62, 75, 89, 103, 118, 250)  # km/h
+_BEAUFORT_STARTS = (*FORCE_STARTS, 250)  # km/h, with an end for force 12
 _IMPERIAL = {FigureKind.TEMPERATURE: FigureUnit(5 / 9, 32), FigureKind.SPEED: FigureUnit(1.609)}
 _PERCENTAGES = (Aspect.HUMIDITY, Aspect.CLOUD, Aspect.CHANCE)
 _KIND_OF = {
