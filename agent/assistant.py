@@ -8,7 +8,6 @@ from weakref import WeakValueDictionary
 
 from agent.asker import Askers
 from agent.chat import (
-    MAX_MESSAGE_LENGTH,
     Chat,
     Incoming,
     Kind,
@@ -64,8 +63,7 @@ class Assistant:
     async def handle(
         self, incoming: Incoming, preview: Preview | None = None, trace: Trace | None = None
     ) -> Reply:
-        length = len(incoming.text) + sum(map(len, incoming.options.values()))
-        if length > MAX_MESSAGE_LENGTH and incoming.kind is not Kind.SCHEDULED:
+        if incoming.is_too_long and incoming.kind is not Kind.SCHEDULED:
             return self.notice(Notice.TOO_LONG, incoming)
         incoming = without_code(incoming)
         async with self._lock(incoming.chat.thread_id):

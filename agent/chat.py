@@ -88,6 +88,10 @@ class Incoming:
     def person(self) -> str:
         return f"{self.chat.platform}:{self.sender.id}"
 
+    @property
+    def is_too_long(self) -> bool:
+        return len(self.text) + sum(map(len, self.options.values())) > MAX_MESSAGE_LENGTH
+
 
 @dataclass(frozen=True)
 class Button:

@@ -40,7 +40,6 @@ from agent.nodes.state import Context, Conversation, State
 from agent.reading.calculator import Calculation
 from agent.reading.reader import Reader
 from agent.replies.weather.dangers import ABOUT_DANGER
-from agent.sources.mcp.values import CallOutput
 from agent.tools.mcp_tool import McpTool
 from agent.tools.mcp_tools import McpTools
 from agent.tools.notes import SearchNotes
@@ -103,7 +102,7 @@ class ModelNode:
             found = (*state["results"], *conversation.rejected)
             conversation = replace(conversation, rounds=(*conversation.rounds, found), rejected=())
             state = {**state, "conversation": conversation}
-            is_grave = any(_tells_of_danger(one.facts) for one in found) and not _left_out(conversation)
+            is_grave = any(_tells_of_danger(one.facts) for one in found) and not conversation.left_out
             if is_grave or any(map(_ends_the_turn, found)) or conversation.failure or conversation.guessed:
                 return Command(update=self._finished(state), goto="render")
         await self.language_files.load_checks(state["asker"].locale.language)
@@ -157,7 +156,7 @@ class ModelNode:
             uses = [ToolUse(call["name"], call["args"]) for call in message.tool_calls[:MAX_CALLS]]
             questions, rejected = questions_meant(uses, conversation, state["asker"], self.toolbox)
             return {"conversation": replace(conversation, rejected=rejected), "questions": questions}
-        sums = [one.facts.result for one in _results(conversation) if isinstance(one.facts, Calculation)]
+        sums = [one.facts.result for one in conversation.results if isinstance(one.facts, Calculation)]
         if not (all(sum_ in message.text for sum_ in sums) and await words.passes(message.text)):
             raise _Unbacked(message.text)
         return {"conversation": conversation, "words": message.text}
@@ -167,8 +166,8 @@ class ModelNode:
             level = logging.INFO if failure.fault is ModelFault.UNUSABLE else logging.WARNING
             log.log(level, "No answer from the model (%s). %s", failure.fault, failure.hint)
         conversation, text = state["conversation"], state["said"]
-        questions = _left_out(conversation)
-        is_open = not (questions or _looked_up(conversation) or self._named_tools(state))
+        questions = conversation.left_out
+        is_open = not (questions or conversation.has_looked_up or self._named_tools(state))
         if is_open and isinstance(failure, _Unbacked):
             # What it made up shows what was asked.
             form, report = conversation.form, self._report(failure.words, conversation)
@@ -185,8 +184,8 @@ class ModelNode:
     def _sentence_check(self, state: State) -> Callable[[str], bool]:
         """Whether a sentence of the model's may be shown, given what the turn has looked up."""
         conversation, locale = state["conversation"], state["asker"].locale
-        found = [result for result in _results(conversation) if result.facts]
-        if _left_out(conversation) or (_looked_up(conversation) and not found):
+        found = [result for result in conversation.results if result.facts]
+        if conversation.left_out or (conversation.has_looked_up and not found):
             return lambda _: False
         if not found:
             return lambda words: not (claims_action(words) or self._report(words, conversation))
@@ -245,20 +244,6 @@ def _described(update: State) -> str:
     return update.get("words") or f"{len(update['questions'])} call(s)"
 
 
-def _results(conversation: Conversation) -> list[Result]:
-    return [result for found in conversation.rounds for result in found]
-
-
-def _intents(conversation: Conversation) -> set[str]:
-    return {result.question.intent for result in _results(conversation) if result.question}
-
-
-def _looked_up(conversation: Conversation) -> bool:
-    return not _intents(conversation).isdisjoint((Intent.WEATHER, Intent.TIME)) or any(
-        isinstance(result.facts, CallOutput) for result in _results(conversation)
-    )
-
-
 def _ends_the_turn(result: Result) -> bool:
     """Only the person can say which place they meant, or whether a call is to be made."""
     problem = result.problem
@@ -276,12 +261,6 @@ def _tells_of_danger(facts: object) -> bool:
         is_warned = weather.official and weather.official.warnings
         return bool(weather.focus in ABOUT_DANGER or weather.dangers or is_warned)
     return isinstance(facts, WarningReport)
-
-
-def _left_out(conversation: Conversation) -> tuple[Question, ...]:
-    """What the message needed and the model did not call. A model that chose a tool outranks a guess."""
-    wanted = conversation.sure if _looked_up(conversation) else conversation.guess
-    return tuple(question for question in wanted if question.intent not in _intents(conversation))
 
 
 def _outcome(state: State, now: datetime) -> State:

@@ -10,10 +10,11 @@ from langgraph.channels import UntrackedValue
 
 from agent.asker import Asker
 from agent.chat import Incoming, Preview, Reply, Route, Trace
-from agent.domain.question import Question
+from agent.domain.question import Intent, Question
 from agent.domain.response import Response
 from agent.model.failure import ModelFailure
 from agent.model.form import Form
+from agent.sources.mcp.values import CallOutput
 from agent.store.transcript import StoredTurn, Transcript
 from agent.tools.toolbox import Result
 
@@ -41,6 +42,27 @@ class Conversation:
     rejected: tuple[Result, ...] = ()  # this round's calls that no tool can take
     failure: ModelFailure | None = None
     guessed: bool = False  # code answers a looser reading, or the model's form
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for found in self.rounds for result in found]
+
+    @property
+    def has_looked_up(self) -> bool:
+        """Whether it has asked for the weather or the time, or called a tool of the operator's."""
+        return not self._intents.isdisjoint((Intent.WEATHER, Intent.TIME)) or any(
+            isinstance(result.facts, CallOutput) for result in self.results
+        )
+
+    @property
+    def left_out(self) -> tuple[Question, ...]:
+        """What the message needed and the model did not call. A model that chose a tool outranks a guess."""
+        wanted = self.sure if self.has_looked_up else self.guess
+        return tuple(question for question in wanted if question.intent not in self._intents)
+
+    @property
+    def _intents(self) -> set[str]:
+        return {result.question.intent for result in self.results if result.question}
 
 
 class State(TypedDict, total=False):

@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import TypeVar
-from zoneinfo import ZoneInfo
 
 from agent.domain.errors import ServiceUnreachable
 from agent.domain.period import Clock, Period
@@ -48,7 +47,7 @@ class Weather:
         self, place: Place, period: Period, focus: Focus = Focus.GENERAL, hours: int | None = None
     ) -> WeatherFacts:
         """`hours` is how long a best window must last. Raises OutOfRange or ServiceUnreachable."""
-        now = self._now(place)
+        now = place.local(self._clock())
         days = self._airs().air_days if focus in ABOUT_AIR else self._forecast_source.forecast_days
         within(period, now.date() + days[0] * DAY, now.date() + days[-1] * DAY)  # spares a request
         air = None
@@ -64,7 +63,7 @@ class Weather:
     async def briefing_facts(self, place: Place) -> WeatherFacts:
         """Today, from the background forecast. When that cannot be had, older data will do."""
         forecast, age = await self._fresh_or_older(place, self.background_forecast, self._last_forecasts)
-        now = self._now(place)
+        now = place.local(self._clock())
         today = whole_days(now.date(), 1, now)
         facts = WeatherFacts(place, Focus.GENERAL, now, today, today, forecast, age=age)
         if age is None and any(hour.code in codes.FOG and hour.visibility is None for hour in facts.ahead):
@@ -89,7 +88,7 @@ class Weather:
         last = self._last_forecasts.get(place.spot, OLDEST_SERVED)
         kept = replace(forecast, suns=last.suns) if last and not forecast.suns else forecast
         self._last_forecasts.put(place.spot, kept)
-        if forecast.dates and forecast.dates[0] < self._now(place).date():
+        if forecast.dates and forecast.dates[0] < place.local(self._clock()).date():
             self._last_with_yesterday.put(place.spot, forecast)
         return forecast
 
@@ -122,6 +121,3 @@ class Weather:
             if age > OLDEST_SERVED:
                 raise
             return data, age
-
-    def _now(self, place: Place) -> datetime:
-        return self._clock().astimezone(ZoneInfo(place.zone))

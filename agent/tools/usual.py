@@ -1,7 +1,5 @@
 """get_usual_weather: what a time of year is typically like, and whether the weather is normal for it."""
 
-import asyncio
-import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -29,10 +27,9 @@ from agent.languages.locale import Locale
 from agent.replies.weather.usual import usual_cards
 from agent.sources.climate import Climate
 from agent.tools.past import past_facts
+from agent.tools.pictures import with_picture
 from agent.tools.place_and_time import PlaceAndTimeTool
 from agent.tools.side_forecast import SideForecast
-
-log = logging.getLogger(__name__)
 
 _WHOLE_DAY = 18  # hours
 
@@ -90,10 +87,7 @@ class GetUsualWeather(PlaceAndTimeTool[UsualFacts]):
     async def show(self, facts: Sequence[UsualFacts], asker: Asker, is_retold: bool) -> Response:
         reply = Reply(cards=tuple(self.cards(facts, asker.locale)))
         if len(facts) == 1 and asker.incoming.chat.shows_pictures:
-            try:
-                reply = replace(reply, picture=await asyncio.to_thread(_chart, facts[0], asker.locale))
-            except Exception:
-                log.exception("The chart could not be drawn; its caption goes alone")
+            reply = await with_picture(reply, lambda: _chart(facts[0], asker.locale))
         return Response(reply)
 
     async def _actual(self, place: Place, days: Sequence[date], now: datetime) -> WeatherFacts | None:

@@ -1,7 +1,6 @@
 """get_weather: the forecast, with its chart and buttons."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, replace
 
@@ -27,10 +26,9 @@ from agent.replies.weather.dangers import ABOUT_DANGER
 from agent.sources.places.resolver import Places
 from agent.sources.warnings.service import PATIENCE_FOR_A_SIDE_NOTE, Warnings
 from agent.sources.weather import Weather
+from agent.tools.pictures import with_picture
 from agent.tools.tool import PLACE_HINT, Tool
 from agent.tools.warnings import FOR_WANT_OF_A_FORECAST, text_offers
-
-log = logging.getLogger(__name__)
 
 _CHARTED = (Focus.HOURLY, Focus.OUTLOOK)
 
@@ -117,8 +115,4 @@ async def _with_chart(reply: Reply, facts: WeatherFacts, asker: Asker) -> Reply:
         line = sparkline(facts, asker.locale)
         cards = (replace(card, lines=(line, *card.lines)) if line else card for card in reply.cards)
         return replace(reply, cards=tuple(cards))
-    try:
-        return replace(reply, picture=await asyncio.to_thread(draw_chart, facts, asker.locale))
-    except Exception:
-        log.exception("The chart could not be drawn; its caption goes alone")
-        return reply
+    return await with_picture(reply, lambda: draw_chart(facts, asker.locale))

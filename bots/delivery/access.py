@@ -6,7 +6,7 @@ from datetime import datetime
 
 from cachetools import TTLCache
 
-from agent.chat import MAX_MESSAGE_LENGTH, Incoming, Kind, Notice
+from agent.chat import Incoming, Kind, Notice
 from agent.domain.invitations import without_code
 from agent.store.admissions import EVERYONE, Admissions
 from bots.delivery.adapter import ChatEvent
@@ -95,7 +95,7 @@ class Access:
             return Notice.BAD_CODE if incoming.code_hash else Notice.STRANGER
         if not self._messages.admits(incoming.person, event):
             return Notice.TOO_FAST
-        if len(incoming.text) + sum(map(len, incoming.options.values())) > MAX_MESSAGE_LENGTH:
+        if incoming.is_too_long:
             return Notice.TOO_LONG
         return Notice.BACKLOG if backlog >= MAX_BACKLOG else None
 

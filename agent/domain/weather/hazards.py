@@ -58,10 +58,6 @@ def _amount_in(kinds: frozenset[int]) -> Callable[[Hour], float | None]:
     return lambda hour: (hour.precipitation or 0) if hour.code in kinds else None
 
 
-def _felt(hour: Hour) -> float | None:
-    return hour.temperature if hour.feels_like is None else hour.feels_like
-
-
 HAZARDS = {
     Threat.RAIN: Criterion(lambda h: None if h.is_snowy else h.precipitation, (50, 100, 250), is_total=True),
     Threat.GUSTS: Criterion(lambda h: h.gusts, (75, 93, 118)),
@@ -73,7 +69,7 @@ HAZARDS = {
     Threat.THUNDER: Criterion(_amount_in(codes.STORM), (0,)),
     Threat.HEAT: Criterion(lambda h: h.temperature, (37, 40), anywhere=45),
     Threat.FELT_HEAT: Criterion(lambda h: h.feels_like, (43,), anywhere=52),
-    Threat.COLD: Criterion(_felt, (-29,), sign=-1, lasts=2, anywhere=-40),
+    Threat.COLD: Criterion(lambda h: h.felt, (-29,), sign=-1, lasts=2, anywhere=-40),
     Threat.FOG: Criterion(lambda h: None if h.is_wet else h.visibility, (400,), sign=-1),
 }
 AIR_GRADES = (201, 301)  # US AQI

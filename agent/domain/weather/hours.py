@@ -40,6 +40,10 @@ class Hour(NamedTuple):
         return self.start + HOUR
 
     @property
+    def felt(self) -> float | None:
+        return self.temperature if self.feels_like is None else self.feels_like
+
+    @property
     def is_wet(self) -> bool:
         """Rain or snow."""
         return self.code in codes.WET or (self.precipitation or 0) >= thresholds.RAIN

@@ -73,12 +73,8 @@ def best_windows(facts: WeatherFacts) -> list[OutdoorWindow]:
     ]
 
 
-def _felt(hour: Hour) -> float:
-    return (hour.temperature or 0) if hour.feels_like is None else hour.feels_like
-
-
 def _flaws(hour: Hour, is_dark: bool, is_polluted: bool) -> list[Flaw]:
-    felt = _felt(hour)
+    felt = hour.felt or 0
     checks = (
         (Flaw.WET, hour.is_wet or (hour.chance or 0) >= thresholds.RAIN_LIKELY),
         (Flaw.WINDY, (hour.gusts or hour.wind or 0) >= thresholds.WINDY),
@@ -93,7 +89,7 @@ def _flaws(hour: Hour, is_dark: bool, is_polluted: bool) -> list[Flaw]:
 
 def _cost(hour: Hour, flaws: list[Flaw]) -> float:
     """How unpleasant an hour is, in degrees: a millimetre of rain equals ten degrees too cold."""
-    felt = _felt(hour)
+    felt = hour.felt or 0
     return (
         max(thresholds.IDEAL_LOW - felt, felt - thresholds.IDEAL_HIGH, 0)
         + 10 * (hour.precipitation or 0)
