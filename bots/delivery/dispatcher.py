@@ -17,7 +17,7 @@ from bots.delivery.runner import TurnRunner
 from bots.delivery.voice import Transcriber
 from bots.delivery.worker import Worker, without_text
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 EXPIRY_SECONDS = 3600
 STOP_GRACE_SECONDS = 3.0
@@ -160,7 +160,7 @@ class Dispatcher:
         with storing():
             is_in_settings = self._access.follow(old.key, new.key)
         if is_in_settings:
-            logger.warning("%s is now %s. It stays admitted through its old id.", old.key, new.key)
+            log.warning("%s is now %s. It stays admitted through its old id.", old.key, new.key)
             await self._mailbox.record_move(old.key, new.key)
         # The move would wait for a slow turn in the old chat, and the adapter's polling with it.
         for job in self._open_jobs(old):

@@ -7,7 +7,7 @@ from agent.chat import MAX_VOICE_BYTES, Notice
 from bots.delivery.adapter import TryLater, Unheard
 from bots.delivery.network import NETWORK_ERRORS, open_session
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 DOWNLOAD_SECONDS = 20
 _GONE = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)  # deleted, or the link expired
@@ -24,6 +24,6 @@ async def fetch_audio(url: str, proxy: str | None, ca_file: str | None) -> bytes
             while len(audio) <= MAX_VOICE_BYTES and (piece := await response.content.readany()):
                 audio += piece
     except NETWORK_ERRORS as error:
-        logger.warning("The download of a voice note failed (%s).", type(error).__name__)
+        log.warning("The download of a voice note failed (%s).", type(error).__name__)
         raise TryLater from None
     return bytes(audio)

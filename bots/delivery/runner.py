@@ -26,7 +26,7 @@ from bots.delivery.crashes import STRIKE_LIMIT, CrashDetector
 from bots.delivery.mailbox import Job, Mailbox, storing
 from bots.delivery.voice import Transcriber, hear
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 FAILED = STRIKE_LIMIT // 3
 
@@ -53,7 +53,7 @@ class TurnRunner:
     async def answer(self, job: Job, adapter: Adapter) -> Reply:
         """Raises the adapter's errors or NotStored; after any other, TryLater."""
         if job.strikes >= STRIKE_LIMIT:
-            logger.error("Message %s keeps crashing its turn and is set aside.", job.incoming.id)
+            log.error("Message %s keeps crashing its turn and is set aside.", job.incoming.id)
             return self.notice(Notice.SET_ASIDE, job.incoming)
         try:
             with storing():
@@ -63,7 +63,7 @@ class TurnRunner:
             return self.notice(Notice.ADMIN_UNKNOWN, job.incoming)
         except Unheard as unheard:
             if unheard.cause:
-                logger.warning("Voice note %s was not transcribed: %s", job.incoming.id, unheard.cause)
+                log.warning("Voice note %s was not transcribed: %s", job.incoming.id, unheard.cause)
             return self.notice(unheard.notice, job.incoming)
         except (TryLater, ChatClosed, ChatMoved, NotStored, TokenRejected):
             raise
@@ -71,7 +71,7 @@ class TurnRunner:
             # A cancellation that merely leaked out of the turn would otherwise silence its chat for good.
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
-            logger.exception("The turn of message %s failed.", job.incoming.id)
+            log.exception("The turn of message %s failed.", job.incoming.id)
             job.strikes += FAILED
             with suppress(NotStored):
                 await self._mailbox.save([job])

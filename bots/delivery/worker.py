@@ -25,7 +25,7 @@ from bots.delivery.backoff import growing_waits
 from bots.delivery.mailbox import Job, Mailbox
 from bots.delivery.runner import TurnRunner
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 SCHEDULED_AT_ONCE = 6
 # After this many unexplained refusals, about 25 seconds, an apology is tried too. If the platform takes that
@@ -70,7 +70,7 @@ class Worker:
             await self._retry(job, partial(self._receiver.close_chat, job.incoming.chat))
             reply, sent = replace(job.reply or Reply(), outcome="chat_closed"), False
         except Undeliverable as error:
-            logger.warning("The reply to message %s was refused: %s", job.incoming.id, error)
+            log.warning("The reply to message %s was refused: %s", job.incoming.id, error)
             if not job.apologised:
                 with suppress(TryLater, ChatClosed, ChatMoved, Undeliverable):
                     await self._apologise(job)
@@ -97,7 +97,7 @@ class Worker:
             except ChatMoved as moved:
                 await self._retry(job, partial(self._receiver.move_chat, job.incoming.chat, moved.new))
             except NotStored as error:
-                logger.warning("Message %s waits until it can be stored: %s", job.incoming.id, error)
+                log.warning("Message %s waits until it can be stored: %s", job.incoming.id, error)
                 await asyncio.sleep(next(waits))
 
     async def _answer_and_send(self, job: Job) -> Reply:
@@ -153,7 +153,7 @@ class Worker:
         except (TryLater, ChatClosed, ChatMoved, Undeliverable, TokenRejected):
             raise
         except Exception as error:
-            logger.exception("Sending the reply to message %s failed.", job.incoming.id)
+            log.exception("Sending the reply to message %s failed.", job.incoming.id)
             if reply.outcome == Notice.SET_ASIDE:
                 job.apologised = True  # trying that again would fail in the same way
                 raise Undeliverable(type(error).__name__) from error

@@ -26,7 +26,7 @@ from bots.telegram.pacing import Pacing
 from bots.telegram.rendering import NO_LINK_PREVIEW, Part, render
 from bots.telegram.transport import NoVerdict, TooLarge
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 SMALL_MESSAGE_LENGTH = 500
 _GONE = ("chat not found", "message thread not found", "topic_deleted")
@@ -86,7 +86,7 @@ class Outbox:
         try:
             yield
         except RetryAfter as error:
-            logger.warning("Telegram asks for a pause of %g s in chat %s.", pause_asked(error), chat.id)
+            log.warning("Telegram asks for a pause of %g s in chat %s.", pause_asked(error), chat.id)
             self._pacing.hold(chat, pause_asked(error))
             raise TryLater(pause_asked(error)) from None
         except ChatMigrated as error:
@@ -97,7 +97,7 @@ class Outbox:
             is_gone = any(words in error.message.lower() for words in _GONE)
             raise ChatClosed if is_gone else Undeliverable(error.message) from None
         except TelegramError as error:  # a rejected token too: the poller judges that
-            logger.warning("A request to Telegram failed and will be made again: %s", error)
+            log.warning("A request to Telegram failed and will be made again: %s", error)
             raise (UnexplainedRefusal if isinstance(error, NoVerdict) else TryLater) from None
 
     async def _send_part(self, delivery: Delivery, part: Part, is_first: bool) -> None:
@@ -108,7 +108,7 @@ class Outbox:
             pieces = split_text(part.text, length)
             if len(pieces) == 1 and not (part.entities or part.keyboard):
                 raise
-            logger.warning("Telegram refused a message, so it is tried as bare text: %s", error)
+            log.warning("Telegram refused a message, so it is tried as bare text: %s", error)
             for index, piece in enumerate(pieces):
                 # Rendered again because, without its entities, a name in code would be a mention.
                 await self._send_new(delivery, render(Reply(note=piece))[0], is_first and index == 0)
@@ -137,7 +137,7 @@ class Outbox:
                 )
         # Refusals too: a group may allow no pictures, and a relay may lack the method (404).
         except (NetworkError, InvalidToken) as error:
-            logger.warning("A picture was left out: %s", error)
+            log.warning("A picture was left out: %s", error)
             return False
         delivery.note_sent(message.id)
         return True

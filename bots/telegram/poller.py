@@ -17,7 +17,7 @@ from bots.telegram.api import BotApi, pause_asked
 from bots.telegram.inline import answer_inline_query
 from bots.telegram.updates import PLATFORM, UpdateReader
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 CONFLICT = (
@@ -38,7 +38,7 @@ class Poller:
     async def run(self) -> None:
         try:
             me = self.me = await self._retry(self._sign_in)
-            logger.info("Telegram: listening as @%s", me.username)
+            log.info("Telegram: listening as @%s", me.username)
             self._start_task("menu", self._publish_menu)
             reader = UpdateReader(me, self._receiver.menu())
             offset = None
@@ -70,10 +70,10 @@ class Poller:
                 trouble = f"Cannot reach Telegram, and will keep trying: {error}"
             else:
                 if reported:
-                    logger.info("Telegram: receiving again.")
+                    log.info("Telegram: receiving again.")
                 return result
             if trouble != reported:
-                logger.warning("%s", reported := trouble)
+                log.warning("%s", reported := trouble)
             await asyncio.sleep(wait)
 
     async def _sign_in(self) -> User:
@@ -110,7 +110,7 @@ class Poller:
             update = Update.de_json(fields, self._bot)
             return update, reader.event(update)
         except Exception:
-            logger.exception("Update %s cannot be read and is skipped.", fields["update_id"])
+            log.exception("Update %s cannot be read and is skipped.", fields["update_id"])
             return None
 
     def _change_of_chat(self, update: Update) -> Callable[[], Awaitable[None]] | None:
@@ -133,9 +133,9 @@ class Poller:
             try:
                 await task()
             except TelegramError as error:  # mostly, the person's app has stopped waiting
-                logger.debug("Telegram did not take the %s: %s", name, error)
+                log.debug("Telegram did not take the %s: %s", name, error)
             except Exception:
-                logger.exception("The %s failed.", name)
+                log.exception("The %s failed.", name)
             del self._tasks[name]
 
         if earlier := self._tasks.get(name):
@@ -158,7 +158,7 @@ class Poller:
                     await self._bot.set_my_commands(commands, language_code=code)
                     break
                 except BadRequest as error:
-                    logger.warning("Telegram refused the command menu: %s", error)
+                    log.warning("Telegram refused the command menu: %s", error)
                     break
                 except TelegramError as error:
                     await asyncio.sleep(pause_asked(error) if isinstance(error, RetryAfter) else wait)

@@ -16,7 +16,7 @@ from bots.telegram.outbox import Outbox, destination
 from bots.telegram.pacing import Pacing
 from bots.telegram.rendering import Part, render
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 # A pause that a preview drew may not apply to the answer, so after this long the answer asks for itself.
 LONGEST_HOLD_SECONDS = 30
@@ -68,7 +68,7 @@ class TelegramProgress:
             self._pacing.hold(self._chat, min(pause_asked(error), LONGEST_HOLD_SECONDS))
             self._end()
         except TelegramError as error:
-            logger.debug("Progress is no longer shown in chat %s: %s", self._chat.id, error)
+            log.debug("Progress is no longer shown in chat %s: %s", self._chat.id, error)
 
     async def _type(self) -> None:
         async with self._pacing.typing:
