@@ -14,7 +14,7 @@ from agent.languages import SOURCE_LANGUAGE, language_for
 from agent.languages.locale import Locale, Units
 from agent.languages.variants import variant_for
 from agent.reading.script import is_written_in, language_of
-from agent.sources.places.resolver import Places
+from agent.sources.places.resolver import Places, Surroundings
 from agent.store.preferences import Choices, NamedPlace, Preferences, group_of, person_of
 
 
@@ -27,6 +27,9 @@ class Asker:
     # Filled by `locate`: for a name as it was typed, a namesake that was nearly chosen instead.
     runners_up: dict[str, Place] = field(default_factory=dict, compare=False)
     is_owner: bool = False
+    around: Surroundings = field(default_factory=Surroundings)
+    # Also filled by `locate`: the place that was taken, where the runner-up was nearly as likely.
+    guesses: dict[str, Place] = field(default_factory=dict, compare=False)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -65,10 +68,13 @@ class Asker:
         return await self.look_up(named, places)
 
     async def look_up(self, named: str, places: Places) -> Place:
-        """A name on the map, with namesakes ranked by the home."""
+        """A name on the map, with namesakes ranked by the home and by the conversation's other places."""
         # In a group, choosing the namesake next door would give a private home away.
         near = None if self.hides_home else self.home
-        found = await places.choose(named, near=near, language=self.locale.language)
+        others = tuple(one for one in self.around.places if one != named)
+        found = await places.choose(named, near, self.locale.language, replace(self.around, places=others))
+        if found.is_doubtful:
+            self.guesses[named] = found.place
         if found.runner_up:
             self.runners_up[named] = found.runner_up
         return found.place

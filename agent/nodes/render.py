@@ -9,7 +9,7 @@ from agent.chat import Kind, Reply, Route
 from agent.domain.mcp import ApprovalNeeded
 from agent.domain.period import Clock
 from agent.domain.response import Response
-from agent.nodes.names import offers_of_namesakes, offers_to_remember
+from agent.nodes.names import naming_guesses, offers_of_namesakes, offers_to_remember
 from agent.nodes.state import Context, State
 from agent.replies.mcp import asking_approval
 from agent.store.transcript import EVERYONE, Turn
@@ -65,11 +65,11 @@ class RenderNode:
         results, asker = state["results"], state["asker"]
         shown = await self.toolbox.show(results, asker, state.get("words", ""))
         others = offers_of_namesakes(results, asker) + offers_to_remember(results, asker)
-        shown = replace(shown, offers=others + shown.offers)
-        if not ((remark := state.get("remark")) and shown.reply.cards):
-            return shown
-        note = "\n".join(filter(None, (remark.reply.note, shown.reply.note)))
-        return replace(shown, reply=replace(shown.reply, note=note), offers=remark.offers + shown.offers)
+        note = shown.reply.note
+        if (remark := state.get("remark")) and shown.reply.cards:
+            note, others = "\n".join(filter(None, (remark.reply.note, note))), remark.offers + others
+        reply = replace(shown.reply, note=naming_guesses(note, results, asker))
+        return replace(shown, reply=reply, offers=others + shown.offers)
 
 
 def _asking(reply: Reply, asker: Asker) -> Reply:

@@ -123,7 +123,7 @@ async def open_core(settings: Settings, clock: Clock) -> AsyncIterator[Core]:
         graph = build_graph(
             Understanding(askers, reader, free_text, commands, scheduled, clock, mcp, language_files),
             ModelNode(model, reader, toolbox, clock, tools.default_zone, mcp, language_files),
-            ToolsNode(toolbox),
+            ToolsNode(toolbox, clock),
             RenderNode(toolbox, clock, settings.history_turns),
             chats,
         )

@@ -17,6 +17,7 @@ from scripts.build_gazetteer.areas import sum_up_areas
 from scripts.build_gazetteer.china import add_divisions, pinyin
 from scripts.build_gazetteer.chinese_names import choose_chinese_names, is_everyday
 from scripts.build_gazetteer.curation import Curation, read_corrections
+from scripts.build_gazetteer.destinations import add_destinations
 from scripts.build_gazetteer.entries import Feature
 from scripts.build_gazetteer.geonames import ENGLISH_SPEAKING, read_world
 from scripts.build_gazetteer.names import Index, index_names
@@ -37,6 +38,7 @@ def main() -> None:
     sum_up_areas(world)
     areas = [area for area in world.areas if area.seat]
     kept.update(area.seat for area in areas if area.seat)
+    kept |= add_destinations(world, curation)
     towns = [town for town in world.towns if town in kept or _is_worth_its_space(town)]
     translate(towns, areas, curation)
     index = index_names(towns, areas, curation.meanings())

@@ -28,6 +28,18 @@ def choose_chinese_names(world: Atlas) -> None:
         if town.country_code in ("JP", "KR"):
             town.alternates += [_from_japanese(name) for name in town.alternates if _ALL_HAN.fullmatch(name)]
         town.zh = town.zh or cities.pop((town.zone, key_of(town.en)), None) or _best_alternate(town)
+    _share_with_namesakes(world.towns)
+
+
+def _share_with_namesakes(towns: list[Feature]) -> None:
+    """Names go by sound, so 因弗内斯, listed for Inverness in Florida, also serves the better known one."""
+    best_known: dict[str, Feature] = {}
+    for town in sorted(towns, key=lambda town: -town.weight):
+        if town.country_code not in _WRITTEN_IN_HAN:
+            first = best_known.setdefault(key_of(town.en), town)
+            if town.zh and len(first.alternates) > len(town.alternates):
+                first.zh = first.zh or town.zh
+                first.names.append(town.zh)
 
 
 def _best_alternate(town: Feature) -> str | None:

@@ -16,6 +16,7 @@ from scripts.build_gazetteer.entries import Atlas, Feature, packaged
 
 ENGLISH_SPEAKING = frozenset({"US", "CA", "GB", "IE", "AU", "NZ"})
 
+_WORLD_CITY = 500_000  # people; such a capital is asked about even from beside a namesake
 _WITH_COUNTIES = frozenset({"US", "GB", "IE"})
 _WITH_REGION_CODES = frozenset({"US", "CA", "AU", "BR"})
 # City states, and places whose GeoNames regions are not the ones in use.
@@ -95,6 +96,7 @@ def _seat_capitals(countries: dict[str, Feature], towns: list[Feature]) -> None:
         country = countries[town.country_code]
         if not country.seat and capitals[town.country_code] in map(key_of, names):
             country.seat = town
+            town.weight *= 3 if town.population >= _WORLD_CITY else 1
 
 
 def _regions(

@@ -12,7 +12,7 @@ from english_words import get_english_words_set  # type: ignore[import-untyped]
 
 from agent.domain.folding import has_han
 from agent.sources.places.gazetteer import local_key
-from agent.sources.places.ranking import CLEAR_LEAD, NameRole, kilometres
+from agent.sources.places.ranking import CLEAR_LEAD, SURE_LEAD, NameRole, kilometres
 from agent.sources.places.spelling import key_of
 from scripts.build_gazetteer.entries import Feature
 
@@ -22,6 +22,7 @@ _FOREIGN_NAMES_FROM = 100_000  # the weight from which a town is also found by i
 _OWN_SCRIPT_FROM = 15_000  # people
 _TRANSLATED_REGIONS_FROM = 1_000_000  # a lesser one's foreign name is too often a word, as "lugar" is
 _ALL_SCRIPTS_FROM = 1_000_000
+_WIDELY_NAMED = 8  # other names
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 # The first word of a letter's Unicode name, where it is not the English name of its script.
 _LETTERS_OF = {"Beng": "BENGALI", "Kore": "HANGUL", "Jpan": "HIRAGANA"}
@@ -50,10 +51,11 @@ def index_names(towns: list[Feature], areas: list[Feature], meanings: dict[str, 
         _add_translations(index, entry)
     for key, holders in index.items():
         _yield_to_towns(key, holders)
+        _demote_obscure(holders)
         _demote_alternates(holders)
     for key, entries in meanings.items():
-        top = max((weight for _, weight in index[key].values()), default=0) * CLEAR_LEAD
-        index[key].update({entry: (NameRole.MAIN, max(top, entries[0].weight)) for entry in entries})
+        top = max((weight for _, weight in index[key].values()), default=0) * (SURE_LEAD + 1)
+        index[key].update(dict.fromkeys(entries, (NameRole.MAIN, top or entries[0].weight)))
     return index
 
 
@@ -77,6 +79,8 @@ def _add_translations(index: Index, entry: Feature) -> None:
 
 def _main_names(entry: Feature) -> Iterator[str]:
     yield from (entry.en, entry.zh or "", *entry.names)
+    if entry.country_code == "TW" and entry.zh and not entry.seat:
+        yield from (entry.zh + title for title in "区镇乡")  # the sources do not say which it is
     if entry.en.startswith("The ") and entry.population > 100_000:
         yield entry.en.removeprefix("The ")
     if entry.seat and entry.country and not entry.region:
@@ -151,6 +155,15 @@ def _speaks_for(town: Feature, area: Feature) -> bool:
             or (town.country is area.country and kilometres(town, area) <= 100)
         )
     )
+
+
+def _demote_obscure(holders: dict[Feature, tuple[NameRole, float]]) -> None:
+    """A suburb that no other language has a name for yields to the town that it was named after."""
+    towns = [entry for entry, (role, _) in holders.items() if role is NameRole.MAIN and not entry.seat]
+    if any(len(town.alternates) >= _WIDELY_NAMED for town in towns):
+        for town in towns:
+            if len(town.alternates) <= 1 and not town.names:
+                holders[town] = (NameRole.MAIN, holders[town][1] / CLEAR_LEAD)
 
 
 def _demote_alternates(holders: dict[Feature, tuple[NameRole, float]]) -> None:

@@ -128,14 +128,17 @@ class Gazetteer:
             found = heaviest_first([*found, *self._partly_qualified(words)])
         return list(distinct(self.places((found or self.near_misses(prefix))[: limit * 2]))[:limit])
 
-    def near_misses(self, name: str) -> list[Candidate]:
-        """Well-known places that are a slip of the finger away, best known first."""
+    def near_misses(self, name: str, *, same_initial: bool = False) -> list[Candidate]:
+        """Well-known places that are a slip of the finger away, best known first.
+
+        With `same_initial` the first letter is taken to be right, which is far quicker.
+        """
         words = _words_within_limit(name)
-        if found := self._similar(joined(words)):
+        if found := self._similar(joined(words), same_initial):
             return found
         for cut in range(1, len(words)):
             for part, rest in ((words[:cut], words[cut:]), (words[cut:], words[:cut])):
-                if found := self._misspelt_part(joined(part), rest):
+                if found := self._misspelt_part(joined(part), rest, same_initial):
                     return found
         return []
 
@@ -225,16 +228,16 @@ class Gazetteer:
                 yield from (town for town in head if lies_in(town, tail))
                 yield from (town for town in tail if town.weight and lies_in(town, head))
 
-    def _misspelt_part(self, part: str, rest: Words) -> list[Candidate]:
+    def _misspelt_part(self, part: str, rest: Words, same_initial: bool) -> list[Candidate]:
         """For "Springfeld, IL" and "London Ontaro": the rest is spelt right, and fits the correction."""
         if not (spelt_right := list(readings(rest, self.named))):
             return []
-        similar = self._similar(part)
+        similar = self._similar(part, same_initial)
         towns = (one for one in similar for areas in spelt_right if all(lies_in(one, area) for area in areas))
         within = (town for town in self.named(joined(rest)) if town.weight and lies_in(town, similar))
         return heaviest_first([*towns, *within])
 
-    def _similar(self, key: str) -> list[Candidate]:
+    def _similar(self, key: str, same_initial: bool) -> list[Candidate]:
         # Few messages need a correction, and the library weighs megabytes.
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
@@ -247,19 +250,27 @@ class Gazetteer:
             "SELECT keys FROM notable_names WHERE length BETWEEN ? AND ?",
             (max(2, len(key) - slips), len(key) + slips),
         )
-        keys = [other for (lines,) in rows for other in lines.splitlines()]
         close = [
             (other, distance)
+            for (lines,) in rows
             for other, distance, _ in process.extract(
-                key, keys, scorer=OSA.distance, score_cutoff=slips, limit=None
+                key,
+                _keys_starting(key[0] if same_initial else "", lines),
+                scorer=OSA.distance,
+                score_cutoff=slips,
+                limit=None,
             )
             # Half of a two-character name is too little to go on, unless the other half sounds right.
             if len(key) > 2 or self._pinyin(other) == self._pinyin(key)
         ]
+        if chinese:  # typed by sound, so a slip is most likely a homophone
+            sound = self._pinyin(key)
+            close = [(other, distance) for other, distance in close if self._pinyin(other) == sound] or close
+        least = min((distance for _, distance in close), default=0)
         return heaviest_first(
             match
             for other, distance in close
-            if distance == close[0][1]
+            if distance == least
             for match in self.named(other)
             if match.role is NameRole.MAIN and match.weight >= NOTABLE_WEIGHT
         )
@@ -290,6 +301,13 @@ class Gazetteer:
 
 def local_key(language: str, key: str) -> str:
     return f"={language} {key}"
+
+
+def _keys_starting(initial: str, lines: str) -> list[str]:
+    """The lines are sorted, so those with one initial are cut out before any are split."""
+    lines = f"\n{lines}\n"
+    first, last = lines.find(f"\n{initial}"), lines.rfind(f"\n{initial}", 0, -1)
+    return lines[first + 1 : lines.index("\n", last + 1)].split("\n") if first >= 0 else []
 
 
 def _name(english: str, translations: str | None) -> Name:

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from agent.domain.errors import AmbiguousPlace, ServiceUnreachable, UnknownPlace
 from agent.domain.folding import fold, has_han
@@ -17,6 +18,8 @@ from agent.sources.places.online import OnlinePlaces, SearchHit
 from agent.sources.places.qualifiers import lies_around, readings
 from agent.sources.places.ranking import (
     MAX_CHOICES,
+    SAME_AREA_KM,
+    Anchor,
     Candidate,
     contenders_near,
     heaviest_first,
@@ -30,7 +33,9 @@ _REFERENCE = re.compile(r"#([0-9]{1,10})")
 _POSTCODE_TAIL = re.compile(r"(?<=[A-Z0-9]{2}) ?[0-9][A-Z][A-Z0-9]$|(?<=[0-9]{4})(-[0-9]+| ?[A-Z]{2})$")
 _COMMAS = re.compile(r"[,，、(（]")
 _NEAR_KM = 50
+_OTHER_CLOCK_KM = 1500
 _SETTLED_WEIGHT = 10_000  # a lighter town may have namesakes of its own size that only the geocoder knows
+_SETTLED_ABROAD_WEIGHT = 50_000  # and abroad, it may lose to a village near home
 _HAMLET_WEIGHT = 1_000
 _MAX_SEARCHES = 3
 _MAX_SUGGESTIONS = 3
@@ -42,6 +47,15 @@ _FAMILIAR_WEIGHT = 1_000_000  # in capitals, the name of such a town is still no
 class Resolution:
     place: Place
     runner_up: Place | None = None  # a namesake that may have been meant instead
+    is_doubtful: bool = False  # that namesake was nearly as likely
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a conversation says about the namesake that is meant."""
+
+    places: tuple[str, ...] = ()  # its other places, by name or reference
+    is_about_clocks: bool = False  # nobody asks what time it is in the next town
 
 
 class Places:
@@ -53,7 +67,11 @@ class Places:
         return (await self.choose(text, near, language)).place
 
     async def choose(
-        self, text: str, near: Place | None = None, language: str = SOURCE_LANGUAGE
+        self,
+        text: str,
+        near: Place | None = None,
+        language: str = SOURCE_LANGUAGE,
+        around: Surroundings | None = None,
     ) -> Resolution:
         """`near` is the person's home, which ranks namesakes, and `language` is the one that they read.
 
@@ -61,17 +79,26 @@ class Places:
         """
         typed = " ".join(text.split())
         typed = dict(by_language("aliases")).get(language, {}).get(fold(typed), typed)
-        return await _PlaceSearch(self._gazetteer, self._geocoder, near, language).resolve(typed)
+        search = _PlaceSearch(self._gazetteer, self._geocoder, near, language, around or Surroundings())
+        return await search.resolve(typed)
 
 
 class _PlaceSearch:
     """The search for one person's place."""
 
-    def __init__(self, gazetteer: Gazetteer, geocoder: Geocoder, home: Place | None, language: str) -> None:
+    def __init__(
+        self,
+        gazetteer: Gazetteer,
+        geocoder: Geocoder,
+        home: Place | None,
+        language: str,
+        around: Surroundings,
+    ) -> None:
         self._gazetteer = gazetteer
         self._online = OnlinePlaces(gazetteer, geocoder, language)
         self._language = language
         self._home = home
+        self._around = around
 
     async def resolve(self, typed: str) -> Resolution:
         if len(typed) > MAX_NAME_LENGTH or not words_of(typed) or key_of(typed) in listed("too_wide"):
@@ -104,12 +131,29 @@ class _PlaceSearch:
         for candidate in _candidates(hits):
             largest.setdefault(candidate.country, candidate)
         found = list(largest.values())[:MAX_CHOICES]
-        at_home = [one for country, one in largest.items() if self._is_home_country(country)]
+        at_home = [
+            one for country, one in largest.items() if self._home and country == self._country_of(self._home)
+        ]
         return Resolution(_only(typed, await self._places(at_home or found, hits)))
 
-    def _is_home_country(self, country_id: int | None) -> bool:
-        country, own = self._gazetteer.name(country_id), self._home and self._home.country
-        return bool(country and own and country.en == own.en)
+    def _country_of(self, place: Place) -> int | None:
+        named = self._gazetteer.named(key_of(place.country.en)) if place.country else ()
+        return next((area.id for area in named if area.is_area and area.country is None), None)
+
+    def _anchors_at(self, *places: Place | None) -> list[Anchor]:
+        least_km = _OTHER_CLOCK_KM if self._around.is_about_clocks else SAME_AREA_KM
+        return [Anchor(one.latitude, one.longitude, self._country_of(one), least_km) for one in places if one]
+
+    @cached_property
+    def _anchors(self) -> list[Anchor]:
+        """The home, and those of the other places that the gazetteer and the home leave no question about."""
+        home, others = self._anchors_at(self._home), []
+        for name in self._around.places:
+            if reference := _REFERENCE.fullmatch(name):
+                others.append(int(reference[1]))
+            elif len(tied := contenders_near(self._known(name), home)) == 1:
+                others.append(tied[0].id)
+        return home + self._anchors_at(*map(self._gazetteer.place, others))
 
     async def _on_earth(self, typed: str, position: Position) -> Place:
         if position.is_on_earth:
@@ -141,7 +185,7 @@ class _PlaceSearch:
     async def _named(self, typed: str) -> Resolution:
         known = self._known(typed)
         if known and not self._may_have_rivals(typed, known):
-            return await self._settle(typed, contenders_near(known, self._home), known, [])
+            return await self._settle(typed, contenders_near(known, self._anchors), known, [])
         try:
             async with asyncio.timeout(_SECOND_OPINION_SECONDS if known else None):
                 exact, others = await self._search(typed)
@@ -153,7 +197,7 @@ class _PlaceSearch:
         namesakes = [*known, *(hit.candidate for hit in exact)]
         if not namesakes and (airport := self._gazetteer.airport(typed)):
             namesakes = [airport]  # its code, in small letters
-        tied = contenders_near(namesakes, self._home)
+        tied = contenders_near(namesakes, self._anchors)
         if not tied:
             suggested = self._suggestions(typed) or await self._places(
                 _candidates(others)[:_MAX_SUGGESTIONS], others
@@ -169,15 +213,21 @@ class _PlaceSearch:
         self, typed: str, tied: Sequence[Candidate], namesakes: Sequence[Candidate], hits: Sequence[SearchHit]
     ) -> Resolution:
         place = _only(typed, await self._places(tied, hits))
-        second = runner_up(namesakes, tied[0], self._home)
+        rival = runner_up(namesakes, tied[0], self._anchors)
         # One that only the geocoder knows is too small to be worth another request.
-        other = self._gazetteer.place(second.id) if second else None
-        return Resolution(place, other if other and len(distinct((place, other))) > 1 else None)
+        if (
+            rival
+            and (other := self._gazetteer.place(rival.candidate.id))
+            and len(distinct((place, other))) > 1
+        ):
+            return Resolution(place, other, rival.is_close)
+        return Resolution(place)
 
     def _may_have_rivals(self, typed: str, known: Sequence[Candidate]) -> bool:
         best = heaviest_first(known)[0]
         is_bare_town = not best.is_area and best in self._gazetteer.named(key_of(typed))
-        return is_bare_town and best.weight < _SETTLED_WEIGHT
+        is_abroad = self._home is not None and best.country != self._country_of(self._home)
+        return is_bare_town and best.weight < (_SETTLED_ABROAD_WEIGHT if is_abroad else _SETTLED_WEIGHT)
 
     async def _search(self, typed: str) -> tuple[list[SearchHit], list[SearchHit]]:
         """Hits within the qualifiers: those with the very name, and the others."""
