@@ -14,7 +14,7 @@ from agent.languages import SOURCE_LANGUAGE, language_for
 from agent.languages.locale import Locale, Units
 from agent.languages.variants import variant_for
 from agent.reading.script import is_written_in, language_of
-from agent.sources.places.resolver import Places, Surroundings
+from agent.sources.places.resolver import Places, Resolution, Surroundings
 from agent.store.preferences import Choices, NamedPlace, Preferences, group_of, person_of
 
 
@@ -24,12 +24,15 @@ class Asker:
     locale: Locale
     home: Place | None = None
     named: tuple[NamedPlace, ...] = ()  # their own, then the group's
-    # Filled by `locate`: for a name as it was typed, a namesake that was nearly chosen instead.
-    runners_up: dict[str, Place] = field(default_factory=dict, compare=False)
+    # Filled by `locate`: what each name, as it was typed, was taken to mean.
+    resolutions: dict[str, Resolution] = field(default_factory=dict, compare=False)
     is_owner: bool = False
     around: Surroundings = field(default_factory=Surroundings)
-    # Also filled by `locate`: the place that was taken, where the runner-up was nearly as likely.
-    guesses: dict[str, Place] = field(default_factory=dict, compare=False)
+
+    @property
+    def runners_up(self) -> dict[str, Place]:
+        """For a name as it was typed, a namesake that was nearly chosen instead."""
+        return {typed: found.runner_up for typed, found in self.resolutions.items() if found.runner_up}
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -73,10 +76,7 @@ class Asker:
         near = None if self.hides_home else self.home
         others = tuple(one for one in self.around.places if one != named)
         found = await places.choose(named, near, self.locale.language, replace(self.around, places=others))
-        if found.is_doubtful:
-            self.guesses[named] = found.place
-        if found.runner_up:
-            self.runners_up[named] = found.runner_up
+        self.resolutions[named] = found
         return found.place
 
     @property

@@ -59,7 +59,11 @@ def naming_guesses(note: str, results: Sequence[Result], asker: Asker) -> str:
     locale = asker.locale
     answered = {result.target.place for result in results if not result.problem}
     answered |= {result.question.origin for result in results if result.question and not result.problem}
-    guesses = {typed: locale.choice(place) for typed, place in asker.guesses.items() if typed in answered}
+    guesses = {
+        typed: locale.choice(found.place)
+        for typed, found in asker.resolutions.items()
+        if found.is_doubtful and typed in answered
+    }
     if not guesses:
         return note
     opening, closing = locale.say(TOOK_AS, reading="\0").split("\0")
@@ -72,6 +76,13 @@ def naming_guesses(note: str, results: Sequence[Result], asker: Asker) -> str:
         reading = reading.replace(typed, full, 1)
     said = locale.say(TOOK_AS, reading=locale.listing(filter(None, (reading, *parts))))
     return "\n".join(filter(None, (said, rest)))
+
+
+def with_namesakes_settled(question: Question, asker: Asker) -> Question:
+    """So that "there" stays the same town, whatever would rank its namesakes by then."""
+    for typed in asker.runners_up:
+        question = question.meaning(typed, asker.resolutions[typed].place.reference)
+    return question
 
 
 def offers_of_namesakes(results: Sequence[Result], asker: Asker) -> Offers:

@@ -9,7 +9,7 @@ from agent.chat import Kind, Reply, Route
 from agent.domain.mcp import ApprovalNeeded
 from agent.domain.period import Clock
 from agent.domain.response import Response
-from agent.nodes.names import naming_guesses, offers_of_namesakes, offers_to_remember
+from agent.nodes.names import naming_guesses, offers_of_namesakes, offers_to_remember, with_namesakes_settled
 from agent.nodes.state import Context, State
 from agent.replies.mcp import asking_approval
 from agent.store.transcript import EVERYONE, Turn
@@ -69,7 +69,8 @@ class RenderNode:
         if (remark := state.get("remark")) and shown.reply.cards:
             note, others = "\n".join(filter(None, (remark.reply.note, note))), remark.offers + others
         reply = replace(shown.reply, note=naming_guesses(note, results, asker))
-        return replace(shown, reply=reply, offers=others + shown.offers)
+        context = shown.context and with_namesakes_settled(shown.context, asker)
+        return replace(shown, reply=reply, offers=others + shown.offers, context=context)
 
 
 def _asking(reply: Reply, asker: Asker) -> Reply:

@@ -48,3 +48,18 @@ async def test_a_private_place_ranks_nothing_in_a_group(talk):
 
     assert "Western Australia" in reply.text
     assert "Scotland" not in repr(reply)
+
+
+async def test_there_stays_the_town_that_was_answered(talk):
+    await talk.say("weather in Boston")
+    await talk.say("and Portland?")
+
+    assert "Maine" in await talk.text("what time is it there")
+    assert "Maine" in await talk.text("warn me if it rains there")
+
+
+async def test_a_guess_can_be_corrected_in_words(talk):
+    await talk.say("/home Edinburgh")
+    await talk.say("weather in Perth tomorrow")
+
+    assert "Western Australia" in await talk.text("no, the one in Australia")
