@@ -55,6 +55,10 @@ class Model:
         self._clock = clock
         self.health = SourceHealth("model")
 
+    @property
+    def is_off(self) -> bool:
+        return self._settings.preset.api is None
+
     async def respond(
         self, prompt: Prompt, tools: Sequence[ToolSpec], on_text: OnText | None = None
     ) -> AIMessage:
@@ -70,7 +74,7 @@ class Model:
 
     async def check(self) -> None:
         """Brings `health` up to date by asking for one token."""
-        if self._settings.preset.api:
+        if not self.is_off:
             with suppress(ModelFailure):
                 async with self._slots:
                     await self._noted(self._fill(_ONE_TOKEN))
@@ -79,7 +83,7 @@ class Model:
     async def prepare(self) -> None:
         """Loads the client. A service does so before it takes messages, since an import slows every chat."""
         async with self._loading:
-            if self._client is None and self._settings.preset.api:
+            if self._client is None and not self.is_off:
                 self._client = await asyncio.to_thread(_new_client, self._settings)
 
     async def close(self) -> None:
@@ -88,7 +92,7 @@ class Model:
             await self._client.close()
 
     async def _in_turn(self, ask: Callable[[], Awaitable[Returned]]) -> Returned:
-        if self._settings.preset.api is None:
+        if self.is_off:
             raise ModelFailure(ModelFault.OFF, "No model is in use: QINGYU_LLM_PROVIDER is none.")
         await self._breaker.admit()
         async with self._slots:

@@ -127,7 +127,7 @@ class ModelNode:
         """Questions to look up next, or words that passed their checks, or a failure."""
         try:
             async with asyncio.timeout_at(context.model_deadline):
-                if state["conversation"].form is None:
+                if state["conversation"].form is None and not self.model.is_off:
                     form = Form.of(state["said"], self.reader)
                     state = {**state, "conversation": replace(state["conversation"], form=form)}
                     if asked := await self._filled_in(form, state):
