@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
-from agent.domain.feasts import feast_day, lunar_day
+from agent.domain.feasts import feast_day, solar_day
 from agent.domain.when import TimePhrase
 
 _SATURDAY, _SUNDAY = 6, 7
@@ -112,7 +112,7 @@ def _day_in(month: date, mention: TimePhrase) -> date:
         first = 1 + (mention.weekday - month.isoweekday()) % 7
         return month.replace(day=first + 7 * (mention.nth - 1))
     if mention.feast == "lunar":
-        return lunar_day(month.year, month.month, mention.day or 1)
+        return solar_day(month.year, month.month, mention.day or 1)
     if mention.day:
         return _end(month) if mention.day < 0 else month.replace(day=mention.day)
     return feast_day(mention.feast or "", month.year)

@@ -26,9 +26,9 @@ def feast_day(feast: str, year: int) -> date:
     if feast == "qingming":
         return cast(date, TermUtils.nth_term_day(year, _QINGMING))
     month, day, shift = _LUNAR[feast]
-    return lunar_day(year, month, day) + timedelta(shift)
+    return solar_day(year, month, day) + timedelta(shift)
 
 
-def lunar_day(year: int, month: int, day: int) -> date:
-    """Raises ValueError for a day that the month lacks."""
+def solar_day(year: int, month: int, day: int) -> date:
+    """The date of a lunar day. Raises ValueError for one that the month lacks."""
     return cast(date, LunarDate(year, month, day).to_solar_date())
