@@ -22,6 +22,7 @@ _STEADY_ZONES = {
     -570: "Pacific/Marquesas", 210: "Asia/Tehran", 270: "Asia/Kabul", 330: "Asia/Kolkata",
     345: "Asia/Kathmandu", 390: "Asia/Yangon", 525: "Australia/Eucla", 570: "Australia/Darwin",
 }  # fmt: skip
+_SEASONAL_OFFSETS = (-210, -150, 630, 765, 825)  # Newfoundland, southern Australia, the Chatham Islands
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def zone_place(text: str, language: str = "en") -> Place | None:
 
 
 def is_zone_name(text: str) -> bool:
-    return zone_place(text) is not None
+    """Also for an offset that no zone keeps all year, or a part of it would be read as a time of day."""
+    return zone_place(text) is not None or _typed_offset(fold(text)) in _SEASONAL_OFFSETS
 
 
 def clock_of(zone: str) -> Place:

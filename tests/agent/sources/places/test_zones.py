@@ -67,3 +67,8 @@ def test_every_zone_has_a_short_reference_that_leads_back():
 def test_iana_names_are_shown_as_people_say_them():
     assert clock_of("America/Toronto").name["zh"] == "多伦多时间"
     assert clock_of("Etc/GMT-8").name.en == "UTC+8"
+
+
+@pytest.mark.parametrize("text", ["/time UTC+12:45", "what time is it in UTC+10:30?"])
+async def test_an_offset_that_no_zone_keeps_all_year_is_not_read_as_a_time_in_utc(talk, text):
+    assert (await talk.say(text)).outcome == "unknown_place"
