@@ -261,7 +261,9 @@ def settings_file(environ: Mapping[str, str], folder: Path) -> Path:
 def overrides(environ: Mapping[str, str]) -> dict[str, str]:
     """The values that win over the settings file."""
     credentials = {name: _text_of(path) for name in SETTINGS if (path := _credential(environ, name))}
-    ours = {name: text for name, text in environ.items() if name in SETTINGS or name.startswith(_PREFIX)}
+    ours = {
+        name.upper(): text for name, text in environ.items() if name in SETTINGS or name.startswith(_PREFIX)
+    }
     # The proxy variables are also written in lower case, which wins, as it does for curl and Python.
     lower = {name: environ.get(name.lower(), "") for name in SETTINGS if name.endswith("_PROXY")}
     return _filled(credentials) | _filled(ours) | _filled(lower)
