@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 FOR_RUNNING := .venv/installed
 FOR_DEVELOPING := .venv/installed-dev
 
-.PHONY: help run setup voice demo test test-live lint format bench settings gazetteer font lock
+.PHONY: help run setup voice demo test test-live lint format bench settings ranker gazetteer words font lock
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{printf "make %-10s %s\n", $$1, $$2}'
@@ -50,9 +50,17 @@ bench: $(FOR_DEVELOPING) ## measure speed and accuracy
 settings: $(FOR_RUNNING) ## rewrite the settings page and the example file from the code
 	$(BIN)/python -m scripts.settings_page
 
+ranker: $(FOR_RUNNING) ## train the reader's ranker again, after a change to the reader or its words
+	$(INSTALL) --editable '.[ranker]'
+	$(BIN)/python -m scripts.train_ranker
+
 gazetteer: $(FOR_RUNNING) ## rebuild the bundled list of places
 	$(INSTALL) --editable '.[gazetteer]'
 	$(BIN)/python -m scripts.build_gazetteer
+
+words: $(FOR_RUNNING) ## rebuild the lists of everyday words; needs Debian's scowl
+	$(INSTALL) --editable '.[gazetteer]'
+	$(BIN)/python -m scripts.build_everyday_words
 
 font: $(FOR_DEVELOPING) ## rebuild the charts' font; needs Debian's fonts-noto-core and fonts-noto-cjk
 	$(BIN)/python -m scripts.build_chart_font

@@ -76,7 +76,7 @@ class Asker:
         near = None if self.hides_home else self.home
         others = tuple(one for one in self.around.places if one != named)
         found = await places.choose(named, near, self.locale.language, replace(self.around, places=others))
-        self.resolutions[named] = found
+        self.resolutions[named] = replace(found, is_among_others=bool(others))
         return found.place
 
     @property

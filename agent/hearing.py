@@ -103,7 +103,7 @@ class Hearing:
         reading = self._reader.read(text)
         if reading.call:
             return set(filter(None, [reading.call.values.get("place")]))
-        questions = reading.questions or self._reader.read_loosely(text)
+        questions = reading.questions or reading.guess
         named = {place for question in questions for place in question.places}
         return named or set(filter(None, [self._reader.place_alone(text)]))
 

@@ -34,7 +34,6 @@ from tests.shared_data import SHARED
 from tests.talk import Talk
 
 NOW = datetime(2027, 1, 13, 12, tzinfo=UTC)
-OWN = Path(__file__).with_name("data") / "conversations.jsonl"
 _SAME_PLACE_KM = 25
 _AT_A_TIME = 4
 _PICKS_A_DAY = (Focus.WARMEST, Focus.COLDEST, Focus.DRIEST, Focus.WETTEST, Focus.BEST_WINDOW)
@@ -218,10 +217,10 @@ def load(path):
 
 
 def measure() -> list[Row]:
-    found = [*rows("own conversations, tuned on", asyncio.run(score(load(OWN))), 0.92, 0.01)]
-    if (shared := SHARED / "questions" / "conversations.jsonl").exists():
-        found += rows("shared conversations, tuned on", asyncio.run(score(load(shared))), 0.92, 0.01)
-    return found
+    shared = SHARED / "questions" / "conversations.jsonl"
+    if not shared.exists():
+        return [Row("conversations", "not measured: no shared/ folder beside the checkout")]
+    return [*rows("shared conversations, tuned on", asyncio.run(score(load(shared))), 0.92, 0.01)]
 
 
 if __name__ == "__main__":

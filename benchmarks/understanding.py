@@ -21,6 +21,7 @@ from agent.domain.folding import fold
 from agent.domain.question import Intent
 from agent.reading.calculator import calculate
 from agent.reading.reader import Reader
+from agent.reading.situation import Speaker
 from agent.sources.places.gazetteer import Gazetteer
 from benchmarks.table import Row, print_table
 from tests.agent.reading.queries import resolve_period
@@ -29,13 +30,16 @@ from tests.shared_data import SHARED
 _MEMORY_PROBE = """
 import sys, psutil
 texts = sys.stdin.read().splitlines()
+bare = psutil.Process().memory_info().rss
+import asyncio, sqlite3
+from pydantic import Field
 before = psutil.Process().memory_info().rss
 from agent.reading.reader import Reader
 from agent.sources.places.gazetteer import Gazetteer
 reader = Reader(Gazetteer())
 for text in texts:
     reader.read(text)
-print(psutil.Process().memory_info().rss - before)
+print(*(psutil.Process().memory_info().rss - start for start in (bare, before)))
 """
 # As shares: at least, or at most where negative.
 _TARGETS = {
@@ -94,13 +98,14 @@ def words_of(question):
 
 def question_outcomes(reader, rows) -> Iterator[Outcome]:
     for row in rows:
-        queries = reader.read(row["text"]).questions
+        reading = reader.read(row["text"])
+        queries = reading.questions
         intents = {subject_of(query) for query in queries}
         taken = bool(intents & {Intent.WEATHER, Intent.TIME})
         results = {}
         if row["intent"] == "other":
             results["other requests taken for weather or time"] = taken
-            loose = reader.read_loosely(row["text"])
+            loose = queries or reading.guess
             results["other requests taken by the loose reading"] = any(
                 query.intent is not Intent.CALC for query in loose
             )
@@ -203,6 +208,20 @@ def share_rows(results) -> Iterator[Row]:
                 yield Row(name, value, f"{-target:.1%} or less", mean(held_out) <= -target)
 
 
+def chat_cost(reader) -> Row:
+    spans = []
+    for conversation in load("conversations"):
+        asked, said = [], []
+        for turn in conversation["turns"]:
+            speaker = Speaker(conversation["lang"], before=asked[-4:-1], earlier=said[-2:], may_mistype=True)
+            started = time.thread_time()
+            asked += reader.read(turn["text"], asked[-1] if asked else None, speaker=speaker).questions[-1:]
+            spans.append((time.thread_time() - started) * 1000)
+            said.append(turn["text"])
+    value = f"mean {mean(spans):.2f} ms of CPU, 95th percentile {quantiles(spans, n=20)[-1]:.2f} ms"
+    return Row("one message in a chat conversation, warm", value, "3 ms", mean(spans) <= 3)
+
+
 def cost_rows(reader) -> Iterator[Row]:
     questions = load("questions")
     for language in ("en", "zh"):
@@ -213,12 +232,14 @@ def cost_rows(reader) -> Iterator[Row]:
             spans.append((time.thread_time() - started) * 1000)
         value = f"mean {mean(spans):.2f} ms of CPU, 95th percentile {quantiles(spans, n=20)[-1]:.2f} ms"
         yield Row(f"one message, warm, {language}", value, "3 ms", mean(spans) <= 3)
+    yield chat_cost(reader)
     texts = "\n".join(row["text"] for row in questions)
     probe = subprocess.run(
         [sys.executable, "-c", _MEMORY_PROBE], input=texts, capture_output=True, encoding="utf-8", check=True
     )
-    megabytes = int(probe.stdout) / 1e6
-    yield Row("memory added by the reader and the gazetteer", f"{megabytes:.1f} MB", "25 MB", megabytes <= 25)
+    megabytes, own = (int(size) / 1e6 for size in probe.stdout.split())
+    value = f"{megabytes:.1f} MB; {own:.1f} MB without asyncio, SQLite and pydantic, which the bot has anyway"
+    yield Row("memory added by the reader and the gazetteer", value, "25 MB", megabytes <= 25)
 
 
 def measure() -> list[Row]:

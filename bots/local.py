@@ -35,7 +35,8 @@ async def ask(settings: Settings, clock: Clock, text: str, chat_id: str | None, 
 def understand(trace: bool = False) -> int:
     """Each line stands alone. Of two questions in a line, the first is shown."""
     from agent.domain.question import Intent
-    from agent.reading.reader import Reader, Speaker
+    from agent.reading.reader import Reader
+    from agent.reading.situation import Speaker
     from agent.sources.places.gazetteer import Gazetteer
 
     with closing(Gazetteer()) as gazetteer:

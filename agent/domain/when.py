@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from operator import attrgetter
 from typing import Self
 
 DAY_FIELDS = frozenset({"days", "weekday", "weeks", "day", "month", "months", "span", "feast"})
+_days_of, _NO_DAY = attrgetter(*DAY_FIELDS), (None,) * len(DAY_FIELDS)
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class TimePhrase:
 
     @property
     def has_day(self) -> bool:
-        return any(getattr(self, name) is not None for name in DAY_FIELDS)
+        return _days_of(self) != _NO_DAY
 
     @property
     def has_time(self) -> bool:

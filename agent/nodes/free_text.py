@@ -12,7 +12,9 @@ from agent.domain.response import Response, aside
 from agent.nodes.answers import choices_in
 from agent.nodes.remarks import pleasantry, remark_on, which_reading
 from agent.nodes.state import Conversation, State
-from agent.reading.reader import Reader, Reading, Speaker
+from agent.reading.reader import Reader
+from agent.reading.reading import Reading
+from agent.reading.situation import Speaker
 from agent.store.transcript import Transcript
 
 
@@ -53,21 +55,24 @@ class FreeText:
                 return outcome(which_reading(reading, asker, now))
             remark = remark_on(reading, asker, now)
             return {**outcome(reading.questions), "remark": remark} if remark else outcome(reading.questions)
-        guess = reading.questions or self.reader.read_loosely(text, previous, speaker)
+        guess = reading.questions or reading.guess
         return {"conversation": Conversation(reading.questions, guess, previous)}
 
 
 def _speaker(asker: Asker, transcript: Transcript, now: datetime) -> Speaker:
     incoming = asker.incoming
-    asked = transcript.recent_of(incoming.person, now, 2, with_context=True)
+    is_apart = bool(incoming.replied_turn)  # a reply to a card leans on that card alone
+    asked = [] if is_apart else transcript.recent_of(incoming.person, now, 4, with_context=True)
+    said = [] if is_apart else transcript.recent_of(incoming.person, now, 2)
     return Speaker(
         asker.locale.language,
         asker.home,
         asker.names,
         "" if incoming.replied_turn else incoming.quoted,  # a card of the bot's is followed up as a turn
-        before=asked[0].context if len(asked) > 1 else None,
-        earlier=[turn.question for turn in transcript.recent_of(incoming.person, now, 2)],
+        before=[turn.context for turn in asked[:-1] if turn.context],
+        earlier=[turn.question for turn in said],
         may_mistype=not incoming.heard,
+        now=asker.home.local(now) if asker.home else now,
     )
 
 

@@ -79,9 +79,10 @@ def naming_guesses(note: str, results: Sequence[Result], asker: Asker) -> str:
 
 
 def with_namesakes_settled(question: Question, asker: Asker) -> Question:
-    """So that "there" stays the same town, whatever would rank its namesakes by then."""
-    for typed in asker.runners_up:
-        question = question.meaning(typed, asker.resolutions[typed].place.reference)
+    """So that "there" stays the town that was guessed, or that the places around it picked."""
+    for typed, found in asker.resolutions.items():
+        if found.is_doubtful or (found.runner_up and found.is_among_others):
+            question = question.meaning(typed, found.place.reference)
     return question
 
 

@@ -13,7 +13,7 @@ from agent.domain.resolving import period_of
 from agent.domain.response import Offer, Response, Role, aside
 from agent.languages.locale import Locale, translatable
 from agent.reading.lexicon import Tag
-from agent.reading.reader import SURE, Reading
+from agent.reading.reading import SURE, Reading
 
 TOOK_AS = translatable("I took this as: {reading}.")
 LEFT_OUT = translatable("I left out “{words}”, which I can't help with.")
@@ -81,7 +81,9 @@ def _described(questions: Sequence[Question], asker: Asker, now: datetime) -> st
     own = locale.name(asker.home.name) if asker.home else locale.say("your home")
 
     def place(name: str | None) -> str:
-        return own if name in (None, OWN_CLOCK) else locale.say("the same place") if name[:1] == "#" else name
+        if name is None or name == OWN_CLOCK:
+            return own
+        return locale.say("the same place") if name[:1] == "#" else name.title() if name.islower() else name
 
     def leg(question: Question, target: Target) -> str:
         if question.origin and target.when:

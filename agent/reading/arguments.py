@@ -6,16 +6,17 @@ from itertools import groupby
 
 from agent.domain.question import Focus, Intent, Question, targets_at
 from agent.reading.clauses import Excerpt, Inquiry
+from agent.reading.conversions import Conversion
+from agent.reading.features import Features
 from agent.reading.focuses import focus_of
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
 from agent.reading.periods import one_period
 from agent.reading.place_names import PlaceFinder
 from agent.reading.proposals import units_in
-from agent.reading.roles import Selection
 from agent.reading.row import Row
+from agent.reading.situation import Situation
 from agent.reading.time_phrases import find_times
-from agent.reading.time_questions import time_questions
 from agent.reading.tokens import CITY, PERSONS
 
 _BETWEEN_NAMES = (Tag.AND, Tag.OR, Tag.HERE, Tag.AT, Tag.TO, Tag.THAN, Tag.ASK, Tag.WHEN, Tag.IS_IT)
@@ -41,10 +42,9 @@ def argument_question(row: Row, finder: PlaceFinder) -> Question:
     names = tuple(dict.fromkeys(one.name for one in places if one.name))
     is_conversion = when and when.has_clock and len(places) + len(here) > 1 and not excerpt.has(Tag.AND)
     if is_conversion and not excerpt.weather_cues:
-        readings = time_questions(
-            inquiry, Selection((), (), 1), None, is_fragment=False, is_same_message=False
-        )
-        return max(readings, key=lambda reading: reading[1])[0]
+        clock = next(one for one in excerpt.times if one.when and one.when.has_clock)
+        conversion = Conversion(inquiry, clock, Situation(), Features(inquiry, Situation()))
+        return max(conversion.questions(), key=lambda reading: reading[1][0].prior)[0]
     when = None if when and all(phrase.now for phrase in when.phrases) else when
     question = Question(Intent.WEATHER, targets_at(names, when), units=units_in(excerpt))
     if excerpt.time_cues and not excerpt.weather_cues:

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from agent.domain.folding import fold
 from agent.domain.question import Focus, Intent
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention
 from agent.reading.row import Row
-from agent.reading.tokens import PERSONS, Token
+from agent.reading.tokens import CITY, PERSONS, Token
 
 _ASKING = (Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.TELL, Tag.HOW_IS, Tag.NOTIFY, Tag.REMIND)
+MOST_STRAYS = 6  # that count against a reading
+_PLAIN_WORDS = 7
 _REPEATS = {Tag.DAILY, Tag.WEEKDAYS, Tag.EVERY}
 _MARKS = (Tag.STOP, Tag.PAUSE, Tag.MARK)
 _SMALL = (
@@ -105,6 +108,21 @@ class Excerpt:
         return sum(len(word.typed) / 2 if word.is_unspaced else 1 for word in unknown)
 
     @cached_property
+    def content(self) -> frozenset[str]:
+        """The words that say what it is about, apart from weather, places and days."""
+        doings = (
+            Tag.UNKNOWN,
+            Tag.KIN,
+            Tag.ERRAND,
+            Tag.OUTING,
+            Tag.ARRIVE,
+            Tag.SOMEWHERE,
+            Tag.ASIDE,
+            Tag.NUMBER,
+        )
+        return frozenset(fold(word.typed).removesuffix("s") for word in self.words if word.has(*doings))
+
+    @cached_property
     def asks(self) -> bool:
         spoken = [self.row[at] for at in self.indexes if not self.row[at].has(*_MARKS, Tag.OPENER, Tag.AND)]
         is_framed = bool(spoken) and (spoken[0].has(Tag.ASKS_FIRST) or spoken[-1].has(Tag.ASKS_LAST))
@@ -129,6 +147,7 @@ class Excerpt:
     @property
     def is_past(self) -> bool:
         is_done = self.has(Tag.PERFECT) and not self.has(Tag.USUALLY)  # not "has it usually thawed by May"
+        is_done = is_done and (self.asks or bool(self.weather_cues))  # nor "I have been invited for the 26th"
         return (self.has(Tag.PAST) or is_done) and not self.has(Tag.FUTURE)
 
     @property
@@ -150,6 +169,21 @@ class Inquiry:
     @cached_property
     def core(self) -> Excerpt:
         return _joined(self.asking) if self.asking else self.whole
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Short, with every word understood and nothing to choose between."""
+        whole = self.whole
+        is_short = len(self.clauses) == 1 and len(whole.words) <= _PLAIN_WORDS
+        is_about_it = (
+            whole.weather_cues or whole.time_cues or (whole.has(Tag.SUITS) and whole.has(Tag.OUTING))
+        )
+        is_asked = (self.asking or whole.is_terse) and is_about_it
+        is_city = any((one.population or 0) >= CITY for one in whole.places)
+        is_fragment = whole.is_terse and len(whole.mentions) == 1 and (whole.has(Tag.FOLLOW) or is_city)
+        days = [one for one in whole.times if one.when and any(phrase.has_day for phrase in one.when.phrases)]
+        is_clear = not whole.strays and len(days) < 2 and not whole.has(Tag.ASIDE)
+        return is_short and is_clear and bool(is_asked or is_fragment)
 
     def clause_of(self, mention: Mention) -> Excerpt:
         return next(clause for clause in self.clauses if mention in clause.mentions)

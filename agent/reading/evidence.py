@@ -1,11 +1,13 @@
 """Named features, weighed as log-odds. weights.toml holds every weight, for all languages alike."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import exp, log
 from pathlib import Path
+
+from agent.domain.question import Question
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,18 @@ class Evidence:
     @property
     def chance(self) -> float:
         return chance_of(self.score)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Choice:
+    """One decision on the way to a reading."""
+
+    name: str
+    prior: float  # log-odds, by the weights that were set
+    features: Iterable[str]  # which the ranker weighs for a choice of this name
+
+
+Way = tuple[Question, tuple[Choice, ...]]  # and the choices that lead to it, of which the first has the prior
 
 
 def weigh(table: str, **features: float) -> Evidence:

@@ -6,6 +6,7 @@ from agent.domain.question import Focus, Intent
 from agent.domain.when import When
 from agent.reading.clauses import Excerpt, Inquiry
 from agent.reading.lexicon import Tag
+from agent.reading.tokens import PERSONS
 
 # When an inquiry has several cues, the first of these decides.
 _DECISIVE = (
@@ -93,7 +94,9 @@ def focus_of(inquiry: Inquiry, are_several: bool, is_dated: bool) -> Focus:
         for focus in (*core.focuses(Intent.WEATHER), *core.focuses(Intent.SEA))
         if focus is not Focus.GENERAL
     ]
-    asks_when = core.has(Tag.WHEN, Tag.WHICH_DAY)
+    row = core.row  # "when he arrives" asks nothing
+    is_when = any(row[at].has(Tag.WHEN) and not row[at + 1].has(*PERSONS) for at in core.indexes)
+    asks_when = core.has(Tag.WHICH_DAY) or (core.has(Tag.WHEN) and (is_when or row.is_unspaced))
     if len(focuses) == 1 and not is_dated:
         if core.has(Tag.LAST_TIME) or (asks_when and core.has(Tag.PAST)):
             return _LAST.get(focuses[0], focuses[0])
@@ -128,7 +131,12 @@ def _refined(said: Sequence[Focus], core: Excerpt, are_several: bool) -> Focus:
     is_ranking = (are_several and core.has(Tag.COMPARE, Tag.THAN, Tag.THAN_AFTER)) or (
         core.has(Tag.WHICH_DAY) and focus in _WARMTH
     )
-    return _RANKED.get(focus, focus) if is_ranking else focus
+    return ranked(focus) if is_ranking else focus
+
+
+def ranked(focus: Focus) -> Focus:
+    """What it asks of several places or days that are compared."""
+    return _RANKED.get(focus, focus)
 
 
 def covering(one: Focus, other: Focus) -> Focus | None:

@@ -61,6 +61,9 @@ class Tag(StrEnum):
     TOWARDS = auto()
     TOWARDS_AFTER = auto()
     ARRIVE = auto()
+    RETURN = auto()
+    STAY = auto()
+    BY_THEN = auto()
     HERE = auto()
     THERE = auto()
     SOMEWHERE = auto()
@@ -107,6 +110,8 @@ class Tag(StrEnum):
     WEEKDAYS = auto()
     EVERY = auto()
     EVERYONE = auto()
+    BRIEFING = auto()
+    MOVE = auto()
     CANCEL = auto()
     ADOPT = auto()
     MY_HOME = auto()
@@ -126,6 +131,7 @@ class Tag(StrEnum):
     ZONE = auto()
     OWN_NAME = auto()  # one of the person's names for places
     UNKNOWN = auto()
+    EVERYDAY = auto()  # unknown or a place's name, but also an everyday word or a part of one
     MISSPELT = auto()
 
 

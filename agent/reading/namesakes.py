@@ -8,6 +8,7 @@ from agent.domain.question import Intent, Question
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
 from agent.reading.row import Row
+from agent.reading.tokens import CITY
 from agent.sources.places.gazetteer import Gazetteer
 from agent.sources.places.ranking import heaviest_first
 from agent.sources.places.spelling import key_of
@@ -35,14 +36,14 @@ def qualified(
                 result[result.index(region)] = replace(region, name=town.name, is_region=False)
                 result.remove(town)
                 continue
-            is_adjacent = 0 < region.first - town.last <= 2
+            is_adjacent = _adjoin(row, town, region)
             name = (
                 row.typed(town.first, region.last)
                 if is_adjacent and row[town.last + 1].has(Tag.AT)
                 else f"{town.name}, {region.name}"
             )
             last = region.last if is_adjacent else town.last
-            first = region.first if 0 < town.first - region.last <= 2 else town.first
+            first = region.first if _adjoin(row, region, town) else town.first
             result[result.index(town)] = replace(
                 town, first=first, last=last, name=name, chance=max(town.chance, region.chance)
             )
@@ -52,10 +53,19 @@ def qualified(
     return result
 
 
+def _adjoin(row: Row, first: Mention, second: Mention) -> bool:
+    """With at most one word between them, which says nothing of its own."""
+    between = row.tokens[first.last + 1 : second.first]
+    return 0 < second.first - first.last <= 2 and not any(
+        word.cue or word.when is not None for word in between
+    )
+
+
 def _asks_the_time_in(row: Row, region: Mention, town: Mention) -> bool:
     """As in "what time is it in China? I want to ring Gran in Nanjing"."""
     between = row.tokens[region.last + 1 : town.first]
-    return any(token.cue and token.cue[0] is Intent.TIME and token.has(Tag.STRONG) for token in between)
+    is_asked = any(token.cue and token.cue[0] is Intent.TIME and token.has(Tag.STRONG) for token in between)
+    return is_asked and (region.population or 0) >= (town.population or 0)
 
 
 def _as_before(place: Mention, previous: Question | None) -> Mention:
@@ -70,7 +80,7 @@ def _as_before(place: Mention, previous: Question | None) -> Mention:
 def _lies_in(row: Row, town: Mention, region: Mention, gazetteer: Gazetteer) -> bool:
     between = row.tokens[min(town.last, region.last) + 1 : max(town.first, region.first)]
     if _asks_the_time_in(row, region, town):
-        return bool(gazetteer.matches(f"{town.name}, {region.name}"))
+        return _is_an_area(region, gazetteer) and bool(gazetteer.matches(f"{town.name}, {region.name}"))
     if len(between) > _FARTHEST or any(
         word.has(Tag.AND, Tag.OR, Tag.THAN, Tag.TO, Tag.TOWARDS, Tag.NOT) and word.typed.isalpha()
         for word in between
@@ -79,6 +89,13 @@ def _lies_in(row: Row, town: Mention, region: Mention, gazetteer: Gazetteer) -> 
     is_leg = any(word.when is not None for word in between) and (
         row.before(region.first).has(Tag.AT) or row.after(region.last, Tag.BRIDGE).when is not None
     )
+    is_leg = is_leg or (
+        (region.population or 0) >= CITY and len(between) == 1 and between[0].when is not None
+    )
+    if any(word.cue and word.cue[0] is Intent.TIME for word in between) and not _is_an_area(
+        region, gazetteer
+    ):
+        return False  # "in Madrid, what's the time in Bogota"
     if is_leg or town.name == region.name or row.before(town.first).has(Tag.NOT):
         return False
     is_plain = (
@@ -88,11 +105,10 @@ def _lies_in(row: Row, town: Mention, region: Mention, gazetteer: Gazetteer) -> 
         and not between[0].is_unspaced
     )
     is_plain = is_plain and not any({"hour", "digits"} & {*(token.when or ())} for token in row.tokens)
-    is_plain = is_plain and all(
-        one.is_area for one in heaviest_first(gazetteer.matches(region.name or ""))[:1]
-    )
+    is_plain = is_plain and _is_an_area(region, gazetteer)
     is_guess = is_plain or not row[town.last + 1].has(Tag.AT)
     is_guess = is_guess and not town.population and town.chance > 0.5 and len(between) <= 1
+    is_guess = is_guess and region.chance > 0.5
     return (
         (is_plain and not town.is_region)
         or is_guess
@@ -100,10 +116,17 @@ def _lies_in(row: Row, town: Mention, region: Mention, gazetteer: Gazetteer) -> 
     )
 
 
+def _is_an_area(region: Mention, gazetteer: Gazetteer) -> bool:
+    """Berlin is a region too, but first of all a town."""
+    return all(one.is_area for one in heaviest_first(gazetteer.matches(region.name or ""))[:1])
+
+
 def _namesake(
     row: Row, region: Mention, others: Sequence[Mention], previous: Question | None, gazetteer: Gazetteer
 ) -> str | None:
-    picks_one = any(token.has(Tag.THE_ONE) for token in row.tokens)
+    picks_one = any(
+        token.has(Tag.THE_ONE) for token in row.tokens[max(region.first - 2, 0) : region.last + 3]
+    )
     is_repair = picks_one or any(token.has(Tag.REPAIR, Tag.NOT) for token in row.tokens)
     if (
         previous is None
@@ -118,7 +141,7 @@ def _namesake(
         found = gazetteer.matches(f"{town}, {region.name}") if town != region.name else []
         # Without a word of correction, "France" after "Paris" is a new question.
         if (found and (is_repair or len(gazetteer.matches(town)) > len(found))) or (
-            picks_one and len(previous.places) == 1
+            picks_one and len(previous.places) == 1 and _is_an_area(region, gazetteer)
         ):
             return f"{town}, {region.name}"
     return None

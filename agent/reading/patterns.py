@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import repeat
+from operator import contains
 from typing import Generic, NamedTuple, TypeVar
 
 from agent.reading.numerals import NumberWords, Numeral
@@ -123,8 +125,9 @@ class Scan:
         self._may_fill = self._fillers()
 
     def _fillers(self) -> list[bool]:
+        openings = [entries.words for entries in self._lists.values()]
         return [
-            bool(numerals) or any(piece.text in entries.words for entries in self._lists.values())
+            bool(numerals) or any(map(contains, openings, repeat(piece.text)))
             for piece, numerals in zip(self.pieces, self.numerals, strict=True)
         ]
 

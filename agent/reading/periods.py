@@ -8,7 +8,8 @@ from agent.reading.mentions import Mention
 from agent.reading.pieces import LONGEST_TEXT
 from agent.reading.row import Row
 from agent.reading.targets import merged
-from agent.reading.time_phrases import find_times, settle_time_words
+from agent.reading.time_phrases import find_times
+from agent.reading.time_words import settle_time_words
 from agent.reading.tokens import tokenise
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agent.domain.folding import fold
+from agent.reading.everyday import has_everyday_words
 from agent.reading.evidence import weigh
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
@@ -13,6 +14,7 @@ from agent.reading.tokens import CITY, PERSONS
 from agent.sources.places.gazetteer import Gazetteer
 
 LEAST_CHANCE = 0.15
+_UNNAMED = (Tag.OWN_NAME, Tag.KIN, Tag.SOMEWHERE, Tag.HERE, Tag.THERE)
 
 
 def weighed(row: Row, place: Mention, gazetteer: Gazetteer) -> Mention:
@@ -28,6 +30,7 @@ def weighed(row: Row, place: Mention, gazetteer: Gazetteer) -> Mention:
     )
     share = name_character_share(row, place.typed) if population is None else 0
     is_common = first == last and (row[first].has(Tag.COMMON) or not row[first].is_name)
+    is_everyday = all(not token.is_name or token.has(Tag.EVERYDAY) for token in row.tokens[first : last + 1])
     links = ((row[first - 1], row[first - 2]), (row[last + 1], row[last + 2]))
     evidence = weigh(
         "place",
@@ -45,6 +48,9 @@ def weighed(row: Row, place: Mention, gazetteer: Gazetteer) -> Mention:
         and any(row.is_capitalised(at) and len(row[at].typed) > 2 for at in range(len(row.tokens))),
         unknown=population is None and not is_common,
         common_word=is_common,
+        everyday_words=is_everyday
+        and not (is_common or is_capitalised or row[last].has(Tag.LANDMARK) or row[last + 1].has(Tag.TOPIC)),
+        rare_word=population is None and not is_everyday and has_everyday_words(row.lexicon.codes[0]),
         known_with_capital=is_capitalised and population is not None and not row.lexicon.capitalises_nouns,
         common_with_capital=is_common and is_capitalised and population is not None,
         one_character=len(place.typed) == 1,
@@ -59,7 +65,8 @@ def weighed(row: Row, place: Mention, gazetteer: Gazetteer) -> Mention:
         and not is_noun,
         after_article=is_noun and (population or 0) < CITY and not row[last].has(Tag.LANDMARK),
         after_person=opener.has(Tag.TELL, *PERSONS) and " " not in opener.typed and (population or 0) < CITY,
-        beside_topic=(row[last + 3] if is_dated else after).has(Tag.TOPIC) or row[first - 1].has(Tag.TOPIC),
+        beside_topic=(row[last + 3] if is_dated else after).has(Tag.TOPIC)
+        or row.before(first, Tag.BRIDGE).has(Tag.TOPIC),
         beside_time=after.when is not None
         or row[first - 1].when is not None
         or (is_unspaced_name and bool(population) and row.before(first, Tag.BRIDGE).when is not None),
@@ -86,6 +93,8 @@ def weighed(row: Row, place: Mention, gazetteer: Gazetteer) -> Mention:
 def unnamed(row: Row) -> Iterator[Mention]:
     """Here, there, and places that only the person knows: "at my sister's", "the cabin"."""
     for index, token in enumerate(row.tokens):
+        if not (token.value or token.is_name or token.has(*_UNNAMED)):
+            continue
         opener, is_owned = row.before(index, Tag.SELF), row[index + 1].has(Tag.POSSESSIVE)
         last = index + is_owned
         typed = row.typed(index, last)
@@ -108,7 +117,10 @@ def unnamed(row: Row) -> Iterator[Mention]:
             if evidence.chance >= LEAST_CHANCE:
                 yield Mention(MentionKind.PERSONAL, index, last, typed, token.typed, chance=evidence.chance)
         elif (
-            row[index - 1].has(Tag.KIN, Tag.OWN_NAME, Tag.PLACE)
+            (
+                row[index - 1].has(Tag.KIN, Tag.OWN_NAME, Tag.PLACE)
+                or (is_terse(row, 0, index) and row[index - 1].is_name)
+            )
             and token.is_unspaced
             and not row.breaks_before(index)
         ):

@@ -9,7 +9,7 @@ from agent.domain.folding import fold
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
 from agent.reading.pieces import is_unspaced
-from agent.reading.place_evidence import LEAST_CHANCE, is_terse, name_character_share, unnamed, weighed
+from agent.reading.place_evidence import is_terse, name_character_share, unnamed, weighed
 from agent.reading.row import Row
 from agent.reading.tokens import CITY, GRAMMAR, NOTHING, PERSONS, Token
 from agent.sources.places.coordinates import is_postcode
@@ -29,22 +29,37 @@ class PlaceFinder:
         self.gazetteer = gazetteer
         self.look_up = lru_cache(maxsize=512)(self._look_up)
         self.look_up_whole = lru_cache(maxsize=512)(self._look_up_whole)
+        self.references = lru_cache(maxsize=64)(self._references)
+
+    def _references(self, name: str) -> tuple[str, ...]:
+        return tuple(f"#{one.id}" for one in self.gazetteer.matches(name))
 
     def population(self, name: str) -> int | None:
         found = self.look_up(name)
         return found[1] if found else None
 
     def find(self, row: Row, respells: bool = True) -> list[Mention]:
+        """With those that are very unlikely."""
         spans = [*_postcodes(row), *(span for run in self._runs(row) for span in self._names_in(row, *run))]
-        names = [weighed(row, self.mention(row, *span), self.gazetteer) for span in spans]
-        names = [
-            name for name in (self._respelt(row, names) if respells else names) if name.chance >= LEAST_CHANCE
-        ]
+        names = [name for span in spans for name in self._weighed(row, *span)]
+        names = self._respelt(row, names) if respells else names
         taken = {index for name in names if name.chance > 0.5 for index in range(name.first, name.last + 1)}
         others = [one for one in unnamed(row) if taken.isdisjoint(range(one.first, one.last + 1))]
         taken = {index for one in others for index in range(one.first, one.last + 1)}
         names = [name for name in names if name.first not in taken]
         return sorted([*names, *others], key=lambda mention: mention.first)
+
+    def _weighed(self, row: Row, first: int, last: int) -> list[Mention]:
+        """An unknown name gives way to the towns inside it, unless it looks like a name by itself."""
+        whole = weighed(row, self.mention(row, first, last), self.gazetteer)
+        towns = [at for at in range(first, last + 1) if row[at].population >= CITY / 4 and first < last]
+        # An address without spaces begins with its largest part, whose weather will do.
+        is_address = (
+            row[first].is_unspaced and first in towns and not self.gazetteer.is_qualifier(row[first].typed)
+        )
+        if whole.population or not towns or (whole.chance > 0.5 and not is_address):
+            return [whole]
+        return [weighed(row, self.mention(row, at, at), self.gazetteer) for at in towns]
 
     def listed(self, row: Row, first: int, last: int) -> Iterator[_Span]:
         """Parts "Paris, Rome" and "Toronto Shanghai", but not "Paris, Texas"."""
@@ -66,7 +81,8 @@ class PlaceFinder:
 
     def mention(self, row: Row, first: int, last: int) -> Mention:
         typed = row.typed(first, last)
-        name = _tidy(typed if first < last else row[first].typed)
+        # A nickname is written as the name that it stands for.
+        name = _tidy(row.text[row[first].start : row[last].start] + row[last].typed)
         is_region = self.gazetteer.is_qualifier(name)
         population = (first == last and row[first].population) or self.population(name)
         is_code = name.isupper() and row.capitals_count and (is_region or self.gazetteer.airport(name))
@@ -163,6 +179,9 @@ class PlaceFinder:
                 row.is_capitalised(index - 1) and row.is_capitalised(index + 1) and not after.population
             )
             is_region = not after.is_unspaced and self.gazetteer.is_qualifier(after.typed)
+            # "Malaga, Valletta or Paphos" are three towns, though Valletta is a region too.
+            if before.population and row[index + 2].has(Tag.AND, Tag.OR) and row[index + 3].is_name:
+                return self.look_up(row.typed(index - 1, index + 1)) is not None
             return not row.before(index - 1).has(Tag.NOT) and (is_region or is_proper)
         is_proper = row.is_capitalised(index - 1) and row.is_capitalised(index + 1)
         return token.has(Tag.JOINT) and (
@@ -212,7 +231,7 @@ class PlaceFinder:
         ends_phrase = (
             following is NOTHING or following.has(Tag.STOP) or (when is not None and not is_preposition)
         )
-        is_word = token.has(Tag.COURTESY, Tag.GREETING, Tag.REPAIR)
+        is_word = token.has(Tag.COURTESY, Tag.GREETING, Tag.REPAIR, Tag.COPULA)
         return (row.is_capitalised(index) and token.typed.isupper()) or (ends_phrase and not is_word)
 
     def _respelt(self, row: Row, places: list[Mention]) -> list[Mention]:
@@ -224,7 +243,9 @@ class PlaceFinder:
         spans = [
             span
             for place in places
-            if place.population is None and (is_hasty or not row.is_capitalised(place.first))
+            if place.population is None
+            and not _is_everyday(row, place)
+            and (is_hasty or not row.is_capitalised(place.first))
             for span in _where_a_name_fits(row, place)
             if not any(
                 other.population and other.chance > 0.5 and span[0] <= other.first <= span[1]
@@ -238,7 +259,7 @@ class PlaceFinder:
 
     def _town_meant(self, row: Row, first: int, last: int) -> Mention | None:
         typed = row.typed(first, last)
-        near = self.gazetteer.near_misses(typed)
+        near = self.gazetteer.near_misses(typed, same_initial=not is_unspaced(typed))
         if not near or near[0].population < CITY or not (town := self.gazetteer.place(near[0].id)):
             return None
         name = (town.stands_for or town.name).in_language(row.lexicon.codes[0] if is_unspaced(typed) else "")
@@ -252,6 +273,10 @@ class PlaceFinder:
             row, Mention(MentionKind.PLACE, first, last, typed, name, population=CITY // 2), self.gazetteer
         )
         return replace(guess, population=near[0].population, is_respelt=True) if guess.chance > 0.6 else None
+
+
+def _is_everyday(row: Row, place: Mention) -> bool:
+    return all(token.has(Tag.EVERYDAY) for token in row.tokens[place.first : place.last + 1])
 
 
 def _where_a_name_fits(row: Row, guess: Mention) -> Iterator[_Span]:
@@ -311,6 +336,13 @@ def _extends_name(row: Row, index: int, neighbour: Token) -> bool:
 
 def _trimmed(row: Row, first: int, last: int) -> _Span:
     """Without the stray words of "visiting Oslo soonish"."""
+    is_alone = is_terse(row, first, last)
+    if row[first].is_unspaced and not is_alone and not row[last].has(Tag.LANDMARK):
+        rare = [at for at in range(first, last + 1) if row[at].population or not row[at].has(Tag.EVERYDAY)]
+        return (rare[0], rare[-1]) if rare and len(row.typed(rare[0], rare[-1])) > 1 else (first, last)
+    is_unknown = not any(token.population for token in row.tokens[first : last + 1])
+    if is_alone and is_unknown and row.before(first).has(Tag.AT):
+        return first, last
     capitals = [index for index in range(first, last + 1) if row.is_capitalised(index)]
     if capitals:
         while first < capitals[0] and not row[first].typed[0].isupper() and not row[first].population:

@@ -37,6 +37,7 @@ def proposal_in(message: Excerpt, previous: Question | None) -> CommandCall | No
     if not (call or message.has(Tag.VETO, Tag.CANCEL)):
         call = (
             _setting(message)
+            or _briefing_moved(message)
             or _place_to_keep(message)
             or _subscription(message, previous)
             or _same_each_day(message, previous)
@@ -46,7 +47,7 @@ def proposal_in(message: Excerpt, previous: Question | None) -> CommandCall | No
 
 def is_wish_for_later(message: Excerpt) -> bool:
     """Such a message is not answered now, even if no proposal fits it."""
-    if message.has(Tag.NOTIFY, Tag.REMIND):
+    if message.has(Tag.NOTIFY, Tag.REMIND) and not message.is_past:
         return not message.has(Tag.WHETHER) or message.has(Tag.YOU, Tag.WHENEVER)
     if message.has(Tag.DAILY, Tag.WEEKDAYS, Tag.EVERY):
         weekly = any(one.when and any(phrase.weekday for phrase in one.when.phrases) for one in message.times)
@@ -82,6 +83,8 @@ def _place_to_keep(message: Excerpt) -> CommandCall | None:
     row, towns = message.row, [one for one in message.mentions if one.kind is MentionKind.PLACE]
     if not towns or message.weather_cues or message.time_cues or message.times or message.strays > 2:
         return None
+    if message.has(Tag.FOLLOW) and message.has_question_mark:  # "Dad is in Hull, same for him?"
+        return None
     town = towns[-1]
     verb = next((index for index in message.indexes if row[index].has(Tag.LIVES)), None)
     # Where the verb comes last, the town stands between it and its subject.
@@ -108,6 +111,15 @@ def _number_to_cancel(message: Excerpt) -> CommandCall | None:
     if found and meaning_of(found[1].strip(), ("cancel",)):
         return CommandCall("subscriptions", {"cancel": found[2]})
     return None
+
+
+def _briefing_moved(message: Excerpt) -> CommandCall | None:
+    """As in "move my briefing from 7 to 6:30"."""
+    clocks = [one.when for one in message.times if one.when and one.when.has_clock]
+    if not (clocks and message.has(Tag.BRIEFING) and message.has(Tag.MOVE)):
+        return None
+    values = {"time": f"{clock_time(clocks[-1].phrases[-1]):%H:%M}", "change": True}
+    return CommandCall("daily", values).at(next((one.name for one in message.places if one.name), None))
 
 
 def _same_each_day(message: Excerpt, previous: Question | None) -> CommandCall | None:

@@ -1,7 +1,7 @@
 """Which of an inquiry's mentions it asks about. Whole choices are compared, so each has a chance."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from agent.reading.clauses import Excerpt, Inquiry
@@ -11,8 +11,10 @@ from agent.reading.mentions import Mention, MentionKind, MentionRole
 from agent.reading.role_evidence import place_evidence, time_evidence
 from agent.reading.row import Row
 
-_MOST_IN_DOUBT = 7  # lists of mentions; this bounds the choices at 128
-_HOPELESS = -5
+_MOST_IN_DOUBT = 6  # lists of mentions; this bounds the choices at 64
+_MOST_SELECTIONS = 8
+_LEAST_CHANCE = 0.001
+_LEAST_SCORE = -5.5  # log-odds; the ranker is left some say on any mention
 _BEFORE_A_MENTION = (Tag.AT, Tag.FOR, Tag.BRIDGE, Tag.SELF, Tag.THE_ONE)
 _LINKS = (Tag.AND, Tag.OR, Tag.THAN, Tag.THAN_AFTER, Tag.COMPARE)
 
@@ -55,7 +57,12 @@ class Selection:
 
     places: tuple[Listing, ...]
     times: tuple[Listing, ...]
+    fit: Evidence
     chance: float
+
+    @property
+    def names_a_place(self) -> bool:
+        return any(one.name for listing in self.places for one in listing.mentions)
 
     @property
     def mentions(self) -> list[Mention]:
@@ -76,7 +83,7 @@ def weigh_mentions(inquiry: Inquiry) -> list[Listing]:
         rivals = [other for other in standing if other[0].is_time == group[0].is_time]
         weigher = time_evidence if group[0].is_time else place_evidence
         evidence = weigher(inquiry, clause, group, role, rivals)
-        score = score_of(evidence.chance * max(one.chance for one in group))
+        score = max(score_of(evidence.chance * max(one.chance for one in group)), _LEAST_SCORE)
         beside = (
             other
             for other in standing
@@ -89,8 +96,8 @@ def weigh_mentions(inquiry: Inquiry) -> list[Listing]:
 
 def selections(listings: Sequence[Listing]) -> list[Selection]:
     """Likeliest first."""
-    hopeful = sorted((one for one in listings if one.score > _HOPELESS), key=lambda one: -one.score)
-    settled, open_ = hopeful[:-_MOST_IN_DOUBT], hopeful[-_MOST_IN_DOUBT:]
+    by_doubt = sorted(listings, key=lambda one: (one.score <= _LEAST_SCORE, one.score))
+    open_, settled = by_doubt[:_MOST_IN_DOUBT], by_doubt[_MOST_IN_DOUBT:]
     choices, scores = [], []
     for flags in product((True, False), repeat=len(open_)):
         picked = {
@@ -99,10 +106,18 @@ def selections(listings: Sequence[Listing]) -> list[Selection]:
         }
         places = tuple(one for one in listings if one in picked and not one.is_time)
         times = tuple(one for one in listings if one in picked and one.is_time)
-        choices.append((places, times))
-        scores.append(sum(one.score for one in picked) + _fit(places, times).score)
+        choices.append((places, times, fit := _fit(places, times)))
+        scores.append(sum(one.score for one in picked) + fit.score)
     found = [Selection(*choice, chance) for choice, chance in zip(choices, shares(scores), strict=True)]
-    return sorted(found, key=lambda selection: -selection.chance)
+    found.sort(key=lambda selection: -selection.chance)
+    # The legs of a journey are each unlikely beside the others, until all of them are taken.
+    fullest = [
+        one for one in found[_MOST_SELECTIONS:] if len(one.places) > 1 and len(one.places) == len(one.times)
+    ]
+    return [
+        replace(one, chance=max(one.chance, _LEAST_CHANCE))
+        for one in (*found[:_MOST_SELECTIONS], *fullest[:1])
+    ]
 
 
 def roles_in(listings: Sequence[Listing], selection: Selection) -> Iterator[tuple[Mention, MentionRole]]:
@@ -143,6 +158,7 @@ def _is_listed(row: Row, group: Sequence[Mention], mention: Mention) -> bool:
     if any(word.has(*_LINKS) for word in between):
         return True
     is_bare = all(word.has(Tag.PAUSE, Tag.ARTICLE) for word in between) and last.kind is mention.kind
+    is_bare = is_bare and not (last.when and last.when.phrases[0].now)
     # A comma also ends a clause: "rained on Sunday, Monday dry?"
     ends_list = row[mention.last + 1].has(Tag.AND, Tag.OR, Tag.PAUSE) or len(group) > 1
     is_run_on = not between and (not row.breaks_before(mention.first) or not mention.is_time)

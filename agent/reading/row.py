@@ -1,6 +1,6 @@
 """A message's tokens in order, with what their neighbours and capitals tell."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from agent.reading.lexicon import Lexicon, Tag
 from agent.reading.pieces import is_unspaced
@@ -26,10 +26,10 @@ class Row:
 
     def before(self, index: int, *past: Tag) -> Token:
         """The word before, past an article and any of those classes."""
-        return next(self._beside(range(index - 1, -1, -1), (Tag.ARTICLE, *past)), NOTHING)
+        return _first_without(reversed(self.tokens[: max(index, 0)]), (Tag.ARTICLE, *past))
 
     def after(self, index: int, *past: Tag) -> Token:
-        return next(self._beside(range(index + 1, len(self.tokens)), past), NOTHING)
+        return _first_without(self.tokens[index + 1 :], past)
 
     def breaks_before(self, index: int) -> bool:
         """At a line's end, or at a space where words need none and it does a comma's work."""
@@ -38,5 +38,9 @@ class Row:
         is_pause = bool(gap) and is_unspaced(self.text[left.end - 1]) and is_unspaced(self.text[right.start])
         return "\n" in gap or (is_pause and not is_segmented(self.text))
 
-    def _beside(self, indexes: range, past: Sequence[Tag]) -> Iterator[Token]:
-        return (self.tokens[index] for index in indexes if not self.tokens[index].has(*past))
+
+def _first_without(tokens: Iterable[Token], tags: Sequence[Tag]) -> Token:
+    for token in tokens:
+        if token.tags.isdisjoint(tags):
+            return token
+    return NOTHING

@@ -1,18 +1,18 @@
 """Whether an inquiry is about the weather or the time, carries on the last question, or is only talk."""
 
 from enum import StrEnum, auto
-from itertools import pairwise
 
-from agent.domain.question import Focus, Intent, Question
-from agent.reading.clauses import Excerpt, Inquiry
+from agent.domain.question import Question
+from agent.reading.clauses import MOST_STRAYS, Inquiry
 from agent.reading.evidence import Evidence, weigh
 from agent.reading.lexicon import Tag
-from agent.reading.mentions import Mention, MentionKind, MentionRole
+from agent.reading.mentions import MentionKind, MentionRole
 from agent.reading.roles import Listing, Selection
-from agent.reading.tokens import CITY, PERSONS, Token
+from agent.reading.time_subject import weigh_time
+from agent.reading.tokens import CITY
+from agent.reading.weather_subject import weigh_weather
 
-_GEAR = {Focus.UMBRELLA, Focus.COAT, Focus.SUNSCREEN, Focus.LAUNDRY}
-_MOST_STRAYS = 6  # that count against a reading
+_TIME_WITHOUT_A_SIGN = -2  # log-odds; the least for which it is worth ranking
 
 
 class Subject(StrEnum):
@@ -28,234 +28,21 @@ def weigh_subjects(
     previous: Question | None,
     awaiting_place: bool,
 ) -> dict[Subject, Evidence]:
-    subjects = {Subject.WEATHER: _weather(inquiry, listings, selection, previous)}
-    if not inquiry.core.weather_cues or not inquiry.asking:
-        subjects[Subject.TIME] = _time(inquiry, previous)
+    subjects = {Subject.WEATHER: weigh_weather(inquiry, listings, selection, previous)}
+    whole = inquiry.whole
+    has_clock = any(one.when and one.when.has_clock for one in whole.times)
+    is_of_weather = inquiry.core.weather_cues and inquiry.asking
+    if (whole.time_cues and not (is_of_weather and inquiry.is_plain)) or (
+        not is_of_weather and (has_clock or whole.asks or whole.is_terse)
+    ):
+        of_time = weigh_time(inquiry, previous)
+        if whole.time_cues or has_clock or of_time.score > _TIME_WITHOUT_A_SIGN:
+            subjects[Subject.TIME] = of_time
     clock = subjects.get(Subject.TIME)
     is_of_the_clock = clock and clock.score > 0 and (inquiry.core.time_cues or "conversion" in clock.weights)
-    if previous and not is_of_the_clock and not (inquiry.core.weather_cues and inquiry.asking):
+    if previous and not is_of_the_clock and not is_of_weather:
         subjects[Subject.FOLLOW_UP] = _follow_up(inquiry, listings, selection, previous, awaiting_place)
     return subjects
-
-
-def _weather(
-    inquiry: Inquiry, listings: list[Listing], selection: Selection, previous: Question | None
-) -> Evidence:
-    core, whole = inquiry.core, inquiry.whole
-    cues = [cue for cue in core.weather_cues if not _is_fragment(core, cue)]
-    told = [cue for cue in whole.weather_cues if cue not in core.weather_cues]
-    is_strong, asks = any(cue.has(Tag.STRONG) for cue in cues), bool(inquiry.asking)
-    whens = [one.when for one in selection.mentions if one.when and one.when.phrases]
-    is_ahead = any(
-        when.has_day and not (when.is_present or when.looks_back or when.phrases[0].amount_seconds)
-        for when in whens
-    )
-    places = [one for one in selection.mentions if not one.is_time]
-    is_located = any(one.population and not one.is_zone for one in places)
-    is_gear = not _GEAR.isdisjoint(core.focuses(Intent.WEATHER))
-    follows = previous is not None and previous.intent is not Intent.TIME
-    is_decision = core.has(Tag.FEASIBLE, Tag.SUITS) or (core.has(Tag.NEED) and core.has(Tag.WHETHER))
-    is_terse = (core.is_terse and bool(core.mentions or cues)) or (
-        not asks and any(one.clause.is_terse for one in selection.times)
-    )
-    is_correction = any(one.role is MentionRole.RULED_OUT for one in listings) and whole.strays <= 1
-    is_cueless = not (cues or whole.time_cues or any(when.has_clock for when in whens))
-    is_keywords = (
-        (core.has(Tag.TOPIC) or (is_strong and bool(whens)))
-        and len(core.words) <= 5
-        and core.strays <= 2
-        and not core.has(Tag.REMARK, Tag.IT_IS, Tag.SELF, Tag.YOU)
-    )
-    is_told = not asks and not is_terse and not is_keywords
-    return weigh(
-        "weather",
-        strong_cue=is_strong,
-        weak_cue=bool(cues) and not is_strong,
-        topic=core.has(Tag.TOPIC) and not is_strong,
-        cue_in_story=bool(told) and not is_strong,
-        asks=asks,
-        terse=is_terse,
-        bare_city=all(one.population for one in whole.places if one.is_named)
-        and whole.is_terse
-        and is_cueless
-        and any(
-            one.kind is MentionKind.PLACE and (one.population or 0) >= CITY and not one.is_zone
-            for one in places
-        ),
-        bare_day=is_ahead
-        and is_cueless
-        and not whole.has(Tag.WHEN, Tag.WHICH_DAY, Tag.ASKS_FIRST)
-        and (
-            is_correction
-            or (whole.is_terse and not whole.has(Tag.FOLLOW) and any(map(str.isalpha, whole.typed)))
-        ),
-        day_ahead=is_ahead,
-        other_time=bool(whens) and not is_ahead,
-        located=is_located,
-        pointing=not is_located and any(one.kind in (MentionKind.HERE, MentionKind.THERE) for one in places),
-        itinerary=len(selection.places) > 1 and len(selection.times) > 1,
-        journey=is_ahead
-        and len(inquiry.clauses) > 1
-        and any(one.role is MentionRole.DESTINATION for one in selection.places),
-        weathers_it=bool(cues) and core.has(Tag.IS_IT, Tag.AMBIENT),
-        yes_or_no=bool(cues) and not is_strong and core.has(Tag.WHETHER, Tag.WHEN, Tag.WHICH_DAY),
-        advice=is_gear and core.has(Tag.NEED, Tag.OR),
-        idle_gear=is_gear and not is_strong and not core.has(Tag.NEED, Tag.OR, Tag.FEASIBLE) and not is_terse,
-        decision=is_decision
-        and not is_strong
-        and (bool(whens) or core.has(Tag.WHEN, Tag.WHICH_DAY) or follows),
-        how_is=core.has(Tag.HOW_IS)
-        and not cues
-        and bool(any(when.has_day for when in whens) or follows or (is_located and whole.has(Tag.USUALLY))),
-        usual=core.has(Tag.USUALLY) and is_located and not is_strong,
-        which_day=not cues and core.has(Tag.OR) and any(len(one.mentions) > 1 for one in selection.times),
-        outing=whole.has(Tag.OUTING) and not is_strong and asks,
-        follows_weather=follows,
-        veto=min(core.count(Tag.VETO), 2),
-        veto_in_story=whole.count(Tag.VETO) > core.count(Tag.VETO) and not is_strong,
-        aside=core.has(Tag.ASIDE),
-        about_you=core.has(Tag.YOU) and not core.has(Tag.TELL, Tag.TOPIC) and not is_strong,
-        strays=min(core.strays, 2 if is_ahead else _MOST_STRAYS),
-        place_and_day=not cues
-        and is_located
-        and bool(whens)
-        and (asks or len(inquiry.clauses) > 1 or len(whole.words) < 5)
-        and not any(when.has_clock for when in whens),
-        unknown_verb=not (whens and (is_located or cues))
-        and len(inquiry.clauses) == 1
-        and bool(core.words)
-        and (core.words[0].is_name or core.words[0].has(Tag.ASIDE))
-        and not core.words[0].is_unspaced
-        and not core.has(Tag.IS_IT, Tag.WHETHER),
-        told=is_told,
-        told_of_the_present=is_told and not is_ahead,
-        remark=not asks
-        and not is_correction
-        and not is_ahead
-        and core.has(Tag.REMARK, Tag.IT_IS)
-        and not (is_terse and core.has(Tag.TOPIC)),
-        hearsay=is_told and not is_ahead and core.has(Tag.HEARSAY),
-        pleasantry=all(word.has(Tag.COURTESY, Tag.STOP, Tag.MARK) for word in whole.words) and bool(cues),
-        for_someone_else=core.has(Tag.TELL) and any(_is_recipient(core, at) for at in core.indexes),
-        asks_the_time=bool(core.time_cues) and not cues and not is_decision,
-        two_clocks=bool(core.time_cues)
-        and not whole.weather_cues
-        and len(whole.places) > 1
-        and any(when.has_clock for when in whens),
-        plainly_asked=is_strong
-        and core.has(Tag.WHETHER, Tag.IS_IT)
-        and core.has(Tag.FUTURE)
-        and bool(whens)
-        and core.has(Tag.VETO),
-        story=asks and is_ahead and len(inquiry.clauses) > 1 and not cues and not core.has(Tag.YOU),
-        unknown_weather=not cues and bool(whens) and core.has(Tag.IS_IT) and core.has(Tag.FUTURE),
-        about_the_day=not cues
-        and is_ahead
-        and core.has(Tag.WHETHER)
-        and core.strays <= 1.5
-        and not core.has(*PERSONS)
-        and not is_decision,
-        other_subject=core.has(Tag.ASIDE) and not cues and not is_decision and not is_terse,
-        other_order=not (is_ahead and is_located and not core.has(Tag.TOPIC))
-        and any(
-            clause.row[clause.indexes[0]].has(Tag.VETO)
-            or (clause.has(Tag.VETO) and clause.has(Tag.TELL, Tag.ASK))
-            for clause in inquiry.clauses
-            if clause not in inquiry.asking and clause.indexes[0] < core.indexes[0]
-        ),
-        cue_in_place=bool(cues) and not is_strong and is_located and (is_terse or asks),
-        cue_on_a_day=bool(cues) and not is_strong and is_ahead and asks,
-        timetable=not cues and not is_ahead and any(when.has_clock for when in whens) and not is_decision,
-        about_a_thing=core.has(Tag.ASIDE) and bool(cues) and not (whens or places),
-        no_sign_of_weather=not (
-            cues or told or follows or is_terse or whole.has(Tag.HOW_IS, Tag.OUTING, Tag.IS_IT)
-        )
-        and len(inquiry.clauses) == 1,
-        title=_quotes_a_title(core),
-        general_knowledge=core.has(Tag.USUALLY) and not (whens or places or follows),
-    )
-
-
-def _time(inquiry: Inquiry, previous: Question | None) -> Evidence:
-    core, whole = inquiry.core, inquiry.whole
-    cues, focuses = core.time_cues, core.focuses(Intent.TIME)
-    is_strong = any(cue.has(Tag.STRONG) for cue in cues)
-    phrases = [phrase for one in core.times if one.when for phrase in one.when.phrases]
-    has_clock = any(one.when and one.when.has_clock for one in whole.times)
-    clocks = [one for one in whole.places if one.population or not one.is_named]
-    is_located = any(one.population for one in core.places)
-    has_zone = any(_is_surely_a_zone(one) for one in whole.places)
-    is_for_them = bool(cues) and whole.has(Tag.OTHER) and previous is not None and bool(previous.places)
-    is_conversion = has_clock and (
-        is_for_them or len(clocks) > 1 or has_zone or (bool(clocks) and bool(cues))
-    )
-    names_day = any(phrase.has_day and phrase.days != 0 for phrase in phrases)
-    is_plain = not core.strays and not core.has(Tag.FILLER, Tag.ERRAND, Tag.OUTING, Tag.ASIDE, Tag.NEED)
-    days = [phrase for phrase in phrases if phrase.has_day]
-    asks_date = (
-        is_plain and not cues and not has_clock and not core.has(Tag.FOLLOW, Tag.OR, Tag.AND, Tag.SELF)
-    )
-    is_general = set(focuses) <= {Focus.GENERAL}
-    return weigh(
-        "time",
-        strong_cue=is_strong,
-        weak_cue=bool(cues) and not is_strong,
-        plain=is_plain and bool(cues) and not core.has(Tag.SELF, Tag.YOU, Tag.OTHER),
-        asks=bool(inquiry.asking) or core.is_terse,
-        told_to=core.has(Tag.TELL) and bool(cues),
-        now=bool(cues) and any(phrase.now or phrase.days == 0 for phrase in phrases),
-        located=bool(cues) and (is_located or (previous is not None and bool(clocks))),
-        conversion=is_conversion,
-        bare_conversion=is_conversion
-        and not cues
-        and not whole.has(Tag.AND, Tag.OR)
-        and (has_zone or not _is_journey(whole))
-        and (whole.is_terse or (core.asks and is_plain)),
-        bare_zone=has_zone and whole.is_terse and not whole.times,
-        journey=not has_zone and not is_strong and _is_journey(whole),
-        two_sided=len(clocks) > 1 and bool(cues) and (not is_general or core.has(Tag.THAN)),
-        dated=bool(days) and not is_general,
-        when_is=asks_date
-        and core.has(Tag.WHEN, Tag.WHICH_DAY)
-        and any(phrase.days is None for phrase in days),
-        is_today=asks_date
-        and core.asks
-        and len(days) > 1
-        and not core.has(Tag.THAN)
-        and (core.has(Tag.COPULA) or any(phrase.days == 0 for phrase in days)),
-        events_time=is_general
-        and bool(cues)
-        and not is_conversion
-        and (
-            names_day
-            or any(
-                phrase.has_time or (phrase.has_amount and phrase.reach not in ("later", "ago"))
-                for phrase in phrases
-            )
-        )
-        and not is_strong,
-        undated=any(one.when and not one.when.phrases for one in core.times),
-        nothing_to_count=Focus.DAYS_UNTIL in focuses and not any(p.has_day and p.days != 0 for p in phrases),
-        nobody_to_meet=bool({Focus.MEETING, Focus.WORKING_HOURS, Focus.DIFFERENCE} & {*focuses})
-        and not (clocks or previous),
-        doing=not is_conversion and len(clocks) < 2 and core.has(Tag.ERRAND, Tag.OUTING, Tag.ASIDE, Tag.NEED),
-        somebodys=not is_strong
-        and not is_conversion
-        and not clocks
-        and core.has(Tag.SELF, Tag.YOU, Tag.OTHER)
-        and not core.has(Tag.TELL),
-        veto=min(core.count(Tag.VETO), 2),
-        usual=core.has(Tag.USUALLY),
-        strays=0
-        if is_conversion and cues
-        else min(core.strays, 1 if is_strong and (is_located or bool(phrases)) else _MOST_STRAYS),
-        guessed_place=any(
-            one.kind is MentionKind.PLACE
-            and (one.population or 0) < CITY
-            and not core.row.before(one.first).has(Tag.AT)
-            for one in core.places
-        ),
-    )
 
 
 def _follow_up(
@@ -303,7 +90,7 @@ def _follow_up(
             one.kind is MentionKind.PLACE and one.chance < 0.85 and (one.population or 0) < CITY / 20
             for one in chosen
         ),
-        strays=0 if is_marked else min(core.strays, _MOST_STRAYS),
+        strays=0 if is_marked else min(core.strays, MOST_STRAYS),
         veto=min(core.count(Tag.VETO), 2),
         remark=not inquiry.asking
         and not is_marked
@@ -333,62 +120,3 @@ def _follow_up(
         asks_when=core.has(Tag.WHEN),
         cue=any(word.has(Tag.STRONG) or not is_marked for word in whole.time_cues),
     )
-
-
-def _is_recipient(excerpt: Excerpt, index: int) -> bool:
-    """As in "send it to my boss" and "tell Sam"."""
-    row = excerpt.row
-    is_person = row[index].has(Tag.KIN, Tag.OTHER) or (
-        row.is_capitalised(index) and row[index] in excerpt.words and row[index].is_name
-    )
-    opener = row.before(index, Tag.SELF)
-    return (
-        is_person
-        and not row[index + 1].has(Tag.POSSESSIVE)
-        and (
-            opener.has(Tag.TO)
-            or (opener.has(Tag.TELL) and row[index - 1] is opener and " " not in opener.typed)
-        )
-    )
-
-
-def _is_fragment(excerpt: Excerpt, cue: Token) -> bool:
-    """One character among unknown ones is a piece of some other word."""
-    if len(cue.typed) > 1 or not cue.is_unspaced:
-        return False
-    strays = [word for word in excerpt.words if word.is_name]
-    is_questioned = excerpt.has(Tag.WHETHER, Tag.ASKS_LAST)
-    return any(cue.end == stray.start or (cue.start == stray.end and not is_questioned) for stray in strays)
-
-
-def _quotes_a_title(excerpt: Excerpt) -> bool:
-    """As in "find Stormy Weather"."""
-    row = excerpt.row
-    if not row.capitals_count or row.lexicon.capitalises_nouns:
-        return False
-    return any(
-        word.cue
-        and word.typed.istitle()
-        and not word.has(Tag.TOPIC)
-        and before.typed.isalpha()
-        and before.end + 1 == word.start
-        for before, word in pairwise(excerpt.words)
-    )
-
-
-def _is_surely_a_zone(place: Mention) -> bool:
-    """ "Pacific" or "eat" alone may be anything; "Pacific time" and "PST" are not."""
-    return place.is_zone and not (
-        place.typed.isalpha() and place.typed.isascii() and not place.typed.isupper()
-    )
-
-
-def _is_journey(excerpt: Excerpt) -> bool:
-    """As in "Oslo to Rome at 5pm"."""
-    row, places = excerpt.row, excerpt.places
-    if any(row.before(place.first).has(Tag.TOWARDS) for place in places):
-        return True
-    is_route = any(
-        row[left.last + 1].has(Tag.TO) and right.first == left.last + 2 for left, right in pairwise(places)
-    )
-    return is_route and any(time.first > places[-1].last for time in excerpt.times)

@@ -66,6 +66,13 @@ def continuing(when: When, earlier: When | None, is_fragment: bool) -> When:
     if earlier is None or not when.phrases or not earlier.phrases or when.phrases == _NOW:
         return when
     said, before = when.phrases[0], earlier.phrases[0]
+    if (
+        said == TimePhrase(years=said.years, year=said.year, tense=said.tense)
+        and before.day
+        and said != TimePhrase()
+    ):
+        days = (replace(one, years=said.years, year=said.year) for one in earlier.phrases)  # "and last year?"
+        return When(f"{earlier.words} {when.words}", tuple(days))
     if not when.has_day:
         when = _in_same_half(when, before)
         return with_hours(day, when) if (day := without_hours(earlier)) else when
@@ -73,6 +80,25 @@ def continuing(when: When, earlier: When | None, is_fragment: bool) -> When:
         return When(f"{earlier.words} {when.words}", (days_only(before), replace(said, edge=None)))
     if not is_fragment or (len(when.phrases) > 1 and not said.weekday):
         return when
+    when = replace(when, phrases=(_in_same_stretch(said, before), *when.phrases[1:]))
+    said = when.phrases[0]
+    is_one_day = len(when.phrases) == 1 and (
+        said.days is not None or bool(said.weekday or said.day or said.feast)
+    )
+    has_hours = (
+        before.has_time and (before.hour is not None or before.part != "night") and not before.has_amount
+    )
+    if is_one_day and has_hours and not (said.has_time or said.has_amount or said.edge):
+        return (
+            with_hours(when, replace(earlier, words=earlier.hour_words))
+            if sum(p.has_day for p in earlier.phrases) < 2
+            else when
+        )
+    return when
+
+
+def _in_same_stretch(said: TimePhrase, before: TimePhrase) -> TimePhrase:
+    """A bare weekday or date keeps the week, the month and the tense of the last."""
     if (
         said.weekday
         and (before.weekday or before.weeks is not None)
@@ -93,22 +119,9 @@ def continuing(when: When, earlier: When | None, is_fragment: bool) -> When:
         said = replace(
             said, tense=before.tense if before.day or before.month else None, year=said.year or before.year
         )
-        said = replace(said, month=said.month or (before.month if not before.feast else None))
+        said = replace(said, month=said.month or (before.month if before.feast in (None, "fixed") else None))
         said = replace(said, years=before.years if said.month else None)
-    when = replace(when, phrases=(said, *when.phrases[1:]))
-    is_one_day = len(when.phrases) == 1 and (
-        said.days is not None or bool(said.weekday or said.day or said.feast)
-    )
-    has_hours = (
-        before.has_time and (before.hour is not None or before.part != "night") and not before.has_amount
-    )
-    if is_one_day and has_hours and not (said.has_time or said.has_amount or said.edge):
-        return (
-            with_hours(when, replace(earlier, words=earlier.hour_words))
-            if sum(p.has_day for p in earlier.phrases) < 2
-            else when
-        )
-    return when
+    return said
 
 
 def _in_same_half(when: When, before: TimePhrase) -> When:

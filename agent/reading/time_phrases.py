@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache
 from typing import Any
 
 from agent.domain.when import DAY_FIELDS, TimePhrase, When
@@ -9,7 +10,7 @@ from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
 from agent.reading.patterns import Slots
 from agent.reading.row import Row
-from agent.reading.tokens import NOTHING, Token
+from agent.reading.tokens import Token
 
 _TIME_FIELDS = frozenset({"hour", "part"})
 _UNITS = {
@@ -40,47 +41,9 @@ def names_day(token: Token) -> bool:
     return not DAY_FIELDS.isdisjoint(token.when or ()) or "same" in (token.when or ())
 
 
+@lru_cache(maxsize=64)
 def days_only(phrase: TimePhrase) -> TimePhrase:
     return replace(phrase, **_NO_TIME)
-
-
-def settle_time_words(tokens: Sequence[Token], earlier: When | None = None) -> list[Token]:
-    """Bare numbers become hours or days beside a time; "after" with no time beside it is a plain word."""
-    settled = list(tokens)
-    for order in (range(len(tokens)), reversed(range(len(tokens)))):
-        for index in order:
-            if settled[index].has(Tag.NUMBER) and (
-                when := _number_as_time(settled, index) or _number_in_place_of(earlier, settled, index)
-            ):
-                settled[index] = replace(settled[index], tags=frozenset(), when=when)
-    for index, token in enumerate(settled):
-        if token.when is not None and not _has_its_company(settled, index, token.when, earlier):
-            settled[index] = replace(token, when=None)
-        elif token.when is not None and "needs" in token.when:
-            settled[index] = replace(token, cue=None)
-    return settled
-
-
-def _has_its_company(tokens: Sequence[Token], index: int, when: Slots, earlier: When | None) -> bool:
-    token, needs = tokens[index], when.get("needs")
-    if when.keys() == {"day"} and token.typed.isalpha() and token.typed.isascii():
-        needs = "either"  # "first" and "second" are seldom dates
-    if needs is None or needs == "nothing":
-        return needs is None or len(tokens) == 1
-    if needs == "weekday":  # "sun" is a day among days, or after one that was as short
-        follows_its_like = (
-            earlier is not None
-            and any(phrase.weekday for phrase in earlier.phrases)
-            and len(earlier.day_words) == len(token.typed)
-            and not (index and tokens[index - 1].has(Tag.ARTICLE, Tag.FILLER))
-        )
-        return follows_its_like or any(
-            "weekday" in (other.when or ()) and other is not token for other in tokens
-        )
-    before, after = tokens[max(index - 1, 0) : index], tokens[index + 1 : index + 3]
-    after = after if after and after[0].has(Tag.BRIDGE, Tag.TO) else after[:1]
-    beside = {"before": before, "after": after}.get(str(needs), [*before, *after])
-    return any(other.when is not None and other.when.get("needs") in (None, "weekday") for other in beside)
 
 
 def find_times(
@@ -177,40 +140,6 @@ def _anchors(when: When) -> bool:
     return any(phrase.has_day for phrase in when.phrases)
 
 
-def _number_as_time(tokens: Sequence[Token], index: int) -> Slots | None:
-    number = tokens[index].number
-    if number is None or number != int(number) or number > 31:
-        return None
-    for step in (1, -1):
-        near, far = (
-            tokens[at] if 0 <= at < len(tokens) else NOTHING for at in (index + step, index + 2 * step)
-        )
-        if near.has(Tag.TO, Tag.AND, Tag.OR) and far.when:
-            if "day" in far.when and number:
-                return {"day": int(number)}
-            if "hour" in far.when and number <= 24:
-                return {"hour": int(number)}
-        beside = far if near.has(Tag.BRIDGE) else near
-        follows_edge = step < 0 and (near.when or {}).get("needs") == "after"  # "until 6"
-        if (follows_edge or "part" in (beside.when or ())) and number <= 12 and tokens[index].typed.isascii():
-            return {"hour": int(number)}
-    return None
-
-
-def _number_in_place_of(earlier: When | None, tokens: Sequence[Token], index: int) -> Slots | None:
-    """The 7 of "what about 7?" is an hour after a question with one, and a day after a date."""
-    number, others = tokens[index].number, [*tokens[:index], *tokens[index + 1 :]]
-    if not (earlier and earlier.phrases and number and number == int(number)):
-        return None
-    small = (Tag.FOLLOW, Tag.PARTICLE, Tag.STOP, Tag.SELF)
-    if not (any(word.has(Tag.FOLLOW) for word in others) and all(word.has(*small) for word in others)):
-        return None
-    said = earlier.phrases[0]
-    if said.hour is not None:
-        return {"hour": int(number)} if number <= 24 else None
-    return {"day": int(number)} if said.day and not said.feast and number <= 31 else None
-
-
 def _periods(row: Row, taken: set[int]) -> list[list[_Said]]:
     """Each with its one or two ends. Another begins where a word says again what the last already said."""
     periods: list[list[_Said]] = []
@@ -243,10 +172,16 @@ def _periods(row: Row, taken: set[int]) -> list[list[_Said]]:
         elif not is_start:
             is_range = any(word.has(Tag.TO) for word in between) or current.fields.get("opens_range", False)
             is_listed = any(word.has(Tag.AND, Tag.OR) for word in between)
-            if "edge" in said and token.has(Tag.TO) and said.get("needs") == "after":
+            if (
+                said.get("edge") == "until"
+                and said.get("needs") == "after"
+                and not row[index - 1].has(Tag.PAUSE)
+            ):
                 current.fields["opens_range"], current.last = True, index  # "Monday until Friday"
                 continue
-            are_hours = "hour" in current.fields and "hour" in said and not DAY_FIELDS & said.keys()
+            are_hours = (
+                bool(_TIME_FIELDS & current.fields.keys() & said.keys()) and not DAY_FIELDS & said.keys()
+            )
             is_range = is_range or (
                 is_listed and (are_hours or row.before(periods[-1][0].first).has(Tag.BETWEEN))
             )
@@ -287,7 +222,8 @@ def _begins_another(current: dict[str, Any], said: dict[str, Any], is_linked: bo
         return bool(kind & current.keys() and kind & said.keys())
 
     days = DAY_FIELDS | {"same"}
-    if "same" in said and days & current.keys():
+    is_these_days = said.get("reach") == "within" and said.get("apart") and days & current.keys()
+    if is_these_days or ("same" in said and days & current.keys()):
         return True
     if "now" in current and not _AMOUNTS & said.keys() and "edge" not in said and (is_linked or is_parted):
         return True
@@ -295,6 +231,13 @@ def _begins_another(current: dict[str, Any], said: dict[str, Any], is_linked: bo
         return True
     # "Saturday, 9 January" is one day, but "tomorrow, Saturday" or "last week, Friday" may be two.
     is_date = not {"day", "year"}.isdisjoint({*current, *said}) and "days" not in {*current, *said}
+    if (
+        is_parted
+        and _AMOUNTS & current.keys()
+        and (_AMOUNTS | DAY_FIELDS) & said.keys()
+        and current.get("reach") != "ago"
+    ):
+        return True  # "the last three days, Sunday to Tuesday"
     if "amount_seconds" in current and "reach" not in current and DAY_FIELDS & said.keys():
         return True  # "for two hours on Saturday"
     if both(days) and (is_parted or "days" in {*current, *said}) and not is_date:
@@ -319,8 +262,15 @@ def _phrases(said: dict[str, Any], anchor: When | None, day_first: bool) -> Iter
         yield from _counted_from(anchor, phrase)
     else:
         yield phrase
+    yield from _other_end(said, phrase)
+
+
+def _other_end(said: dict[str, Any], phrase: TimePhrase) -> Iterator[TimePhrase]:
+    """Of a range that one word says."""
     if "to_next_hour" in said:
         yield TimePhrase(hour=said["hour"] + 1, part=phrase.part)
+    if "to_next_month" in said:
+        yield TimePhrase(month=said["month"] + 1, tense=phrase.tense)
     if "to_month" in said:
         yield TimePhrase(month=said["to_month"], tense=phrase.tense)
     if "to_hour" in said:
@@ -349,9 +299,12 @@ def _counted_from(anchor: When | None, phrase: TimePhrase) -> Iterator[TimePhras
     hours = {name: getattr(phrase, name) for name in _NO_TIME}
     if phrase.nth:
         if day := _outer_day(ends, is_last=phrase.nth < 0):
-            yield replace(day, **hours)
+            day = replace(day, shift=day.shift + phrase.shift, **hours)
+            yield replace(day, amount_days=phrase.amount_days, reach=phrase.reach)
         return
     if phrase.weekday:
+        if ends and not phrase.shift and phrase.weekday >= (ends[0].weekday or _SUNDAY + 1):
+            base = ends[0]  # the Sunday of "Friday to Monday"
         is_told = (
             bool(ends) and base.days is None and not base.shift and base.weekday != phrase.weekday
         ) or bool(ends and phrase.shift)

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from rapidfuzz.distance import OSA
-
+from agent.domain.folding import fold
 from agent.domain.question import Focus, Intent
+from agent.reading.everyday import is_everyday
 from agent.reading.lexicon import Lexicon, Sense, Tag
 from agent.reading.patterns import Scan, Slots
 from agent.reading.pieces import UNSPACED, is_inside_a_word, is_unspaced, split_pieces
@@ -69,7 +69,7 @@ _Candidate = tuple[int, int, Token]  # where it ends, and what it costs: 10 for 
 def tokenise(
     scan: Scan, lexicon: Lexicon, look_up: NameLookup | None = None, own_names: Sequence[str] = ()
 ) -> list[Token]:
-    tokens = _cheapest_row(scan, lexicon, look_up, own_names)
+    tokens = _with_everyday_words(_cheapest_row(scan, lexicon, look_up, own_names), lexicon)
     slips = {token.start: word for token in tokens if (word := _word_meant(token, lexicon))}
     if not slips:
         return tokens
@@ -78,7 +78,33 @@ def tokenise(
         replace(token, tags=token.tags | {Tag.MISSPELT})
         if any(token.start <= start < token.end for start in slips)
         else token
-        for token in _cheapest_row(scan, lexicon, look_up, own_names)
+        for token in _with_everyday_words(_cheapest_row(scan, lexicon, look_up, own_names), lexicon)
+    ]
+
+
+def _with_everyday_words(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    """Without spaces, a word may also be a piece and the end of its neighbour."""
+
+    def words_with(token: Token, before: Token, after: Token) -> Iterator[str]:
+        yield token.typed
+        if token.is_unspaced and (len(token.typed) == 1 or 0 < token.population < CITY * 5):
+            # A neighbour that is understood keeps its characters from a town's name.
+            if (
+                before.end == token.start
+                and (len(token.typed) == 1 or before.has(Tag.UNKNOWN))
+                and not before.population
+            ):
+                yield before.typed[-1:] + token.typed[0]
+            if after.start == token.end and len(token.typed) == 1 and not after.population:
+                yield token.typed + after.typed[:1]
+
+    row = [NOTHING, *tokens, NOTHING]
+    return [
+        replace(token, tags=token.tags | {Tag.EVERYDAY})
+        if token.is_name
+        and any(is_everyday(fold(word), lexicon.codes) for word in words_with(token, before, after))
+        else token
+        for before, token, after in zip(row, tokens, row[2:], strict=False)
     ]
 
 
@@ -96,6 +122,8 @@ def _word_meant(token: Token, lexicon: Lexicon) -> str | None:
     """The word that an unknown one is a slip of the finger away from."""
     if token.tags != {Tag.UNKNOWN} or len(typed := token.typed.lower()) < 4:
         return None
+    from rapidfuzz.distance import OSA  # few messages have a slip, and the library weighs megabytes
+
     for word in lexicon.often_misspelt:
         slips = 2 if len(word) > 7 and word[0] == typed[0] else 1
         # Among short words, only two letters changing places is more likely a slip than another word.
@@ -176,11 +204,14 @@ def _words(scan: Scan, start: int, lexicon: Lexicon) -> Iterator[_Candidate]:
     for end, token in by_end.items():
         if (
             " " in token.typed
-            and token.when is None
+            and (token.when is None or "weeks" in token.when)
             and _PAUSE.search(token.typed)
             and not is_segmented(scan.text)
         ):
             continue
+        runs_on = len(following := scan.text[token.end : token.end + 2]) == 2 and following.isalpha()
+        if runs_on and token.tags == {Tag.FAREWELL} and token.is_unspaced:
+            continue  # "see you tomorrow" is also how "can we see the sun tomorrow" begins
         if token.has(Tag.CONTRACTION) and not token.typed.isalpha():
             token = _token(scan, start, end, Tag.SELF)  # "we'd" is no Wednesday
         if token.tags == {Tag.COMMON} and not token.cue and token.when is None:
@@ -193,6 +224,12 @@ def _cost(word: Token) -> int:
         return 15  # more often a piece of a name than a word by itself
     if word.tags >= {Tag.STRONG, Tag.HOW_IS}:
         return 11  # its first character may be the last of a day's name
+    if word.when is not None and "needs" in word.when:
+        return (
+            30 if word.when["needs"] == "nothing" and word.is_unspaced else 11
+        )  # it is no time by itself, so it loses to a day that it is a part of
+    if word.when is not None and not word.when.keys().isdisjoint(("weekday", "days")) and word.is_unspaced:
+        return 7  # its last character may be the first of a cue
     return 8 if word.has(Tag.STRONG) else 9 if word.when is not None or word.has(Tag.VETO) else 10
 
 

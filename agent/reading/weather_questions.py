@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil
+from math import ceil, log
 
 from agent.domain.folding import fold
 from agent.domain.question import Focus, Intent, Question, Target
 from agent.domain.when import TimePhrase, When
 from agent.reading.clauses import Inquiry
-from agent.reading.evidence import weigh
+from agent.reading.evidence import Choice, Evidence, Way, chance_of, weigh
 from agent.reading.focuses import UNRANKED, focus_of, intent_of
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
@@ -32,14 +32,15 @@ class WeatherReading:
     previous: Question | None
     is_fragment: bool  # it only changes a part of the previous question
     is_same_message: bool = False  # as the previous question
+    awaiting_place: bool = False  # for the previous question
 
-    def questions(self) -> Iterator[tuple[Question, float]]:
-        """With and without the previous place and time, each with its chance."""
-        place, time = self._chance_of_same_place(), self._chance_of_same_time()
-        for keeps_place, of_place in ((True, place), (False, 1 - place)):
-            for keeps_time, of_time in ((True, time), (False, 1 - time)):
-                if of_place * of_time > 0.02:
-                    yield self._question(self._targets(keeps_place, keeps_time)), of_place * of_time
+    def questions(self, least: float) -> Iterator[Way]:
+        """With and without the previous place and time, unless the log-odds are below `least`."""
+        for keeps_place, of_place, place_signs in _either_way("place", self._same_place()):
+            for keeps_time, of_time, time_signs in _either_way("time", self._same_time()):
+                if of_place + of_time > least:
+                    choice = Choice("leaning", of_place + of_time, (*place_signs, *time_signs))
+                    yield self._question(self._targets(keeps_place, keeps_time)), (choice,)
 
     @cached_property
     def _places(self) -> list[Mention]:
@@ -108,10 +109,10 @@ class WeatherReading:
             or self.inquiry.whole.has(Tag.REPAIR)
         )
 
-    def _chance_of_same_place(self) -> float:
+    def _same_place(self) -> Evidence | bool:
         previous, core = self.previous, self.inquiry.core
         if previous is None or not previous.places or (self._places and not self._compares_with_the_last):
-            return 0 if previous is None or not previous.places else 1
+            return bool(previous and previous.places)
         is_today = any(one.when and one.when.is_present for one in self._times)
         return weigh(
             "same_place",
@@ -135,19 +136,23 @@ class WeatherReading:
             no_time=not self._times,
             own_day=is_today and core.has(Tag.SELF, Tag.AMBIENT),
             new_story=bool(self._times) and sum(clause.strays for clause in self.inquiry.clauses) > 3,
-        ).chance
+        )
 
-    def _chance_of_same_time(self) -> float:
+    def _same_time(self) -> Evidence | bool:
         previous, core = self.previous, self.inquiry.core
         if (
             previous is None
             or previous.when is None
             or (previous.intent is Intent.TIME and not previous.when.has_day)
         ):
-            return 0
-        if self._times:
-            return float(not self._places or self.is_fragment or self._is_linked)
-        is_past = previous.when.looks_back
+            return False
+        if self.awaiting_place and self._places:
+            return True
+        if self._times and (not self._places or self.is_fragment or self._is_linked):
+            return True
+        if any(when.has_day for when in self._whens):
+            return False
+        is_past = previous.when.looks_back and not self.is_same_message
         is_one_day = (
             len(previous.targets) == 1
             and len(previous.when.phrases) == 1
@@ -161,7 +166,7 @@ class WeatherReading:
             linked=self._is_linked,
             then=core.has(Tag.THEN) or any(one.pick is not None for one in self._places),
             compares=core.has(Tag.COMPARE) and len(self._places) == 1,
-            topic=core.has(Tag.TOPIC) and bool(self._places),
+            topic=core.has(Tag.TOPIC) and bool(self._places) and not core.has(Tag.FOLLOW),
             new_place=any(one.is_named for one in self._places) and not self.is_fragment,
             here=any(one.kind is MentionKind.HERE for one in self._places)
             and not (self.is_fragment or looks_ahead),
@@ -176,7 +181,7 @@ class WeatherReading:
             and any(one.has_amount for one in previous.when.phrases),
             everyone=core.has(Tag.EVERYONE),
             seeks_its_own_day=(core.has(Tag.WHICH_DAY) and is_one_day) or self._focus in _SEEKS_ITS_OWN_DAY,
-        ).chance
+        )
 
     @property
     def _whens(self) -> list[When]:
@@ -232,6 +237,7 @@ class WeatherReading:
             focus = Focus.GENERAL if focus in _SEEKS_ITS_OWN_DAY and self._times else focus
         if previous and self.is_fragment and intent is Intent.WEATHER and previous.intent is not Intent.USUAL:
             is_own = previous.intent is Intent.EVERYONE and (self._places or not core.is_terse)
+            is_own = is_own or (previous.intent is Intent.WARNINGS and self._times)  # they are for now only
             intent = previous.intent if isinstance(previous.intent, Intent) and not is_own else intent
         if intent is Intent.USUAL:
             targets = [replace(one, when=one.when and in_any_year(one.when)) for one in targets]
@@ -302,6 +308,15 @@ class WeatherReading:
         else:
             order = [min(range(len(lists)), key=lambda at: _apart(place, lists[at][0])) for place in places]
         return [_sharing_week(whens) for _, whens in lists], order
+
+
+def _either_way(what: str, evidence: Evidence | bool) -> Iterator[tuple[bool, float, Sequence[str]]]:
+    """Whether it is kept, the logarithm of that chance, and the features that the ranker weighs."""
+    if isinstance(evidence, bool):
+        yield evidence, 0, ()
+        return
+    yield True, log(evidence.chance), [f"same {what}:{name}" for name in evidence.weights]
+    yield False, log(chance_of(-evidence.score)), ()
 
 
 def _apart(place: Listing, time: Listing) -> tuple[bool, int]:

@@ -48,6 +48,7 @@ class Resolution:
     place: Place
     runner_up: Place | None = None  # a namesake that may have been meant instead
     is_doubtful: bool = False  # that namesake was nearly as likely
+    is_among_others: bool = False  # other places of the conversation had a say
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from agent.domain.folding import fold, is_han
 
@@ -22,5 +23,6 @@ def joined(words: Sequence[str]) -> str:
     return "".join(word if is_han(word[0]) else f" {word}" for word in words).lstrip()
 
 
+@lru_cache(maxsize=16)  # a name is looked up in several tables in turn
 def key_of(text: str) -> str:
     return joined(words_of(text))

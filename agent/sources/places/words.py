@@ -1,7 +1,6 @@
 """The words of every language that names of places and zones are read with. See each `places.toml`."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -9,11 +8,11 @@ from agent.domain.place import Name
 from agent.languages import languages
 
 
-def by_language(key: str) -> Iterator[tuple[str, Any]]:
+@cache
+def by_language(key: str) -> tuple[tuple[str, Any], ...]:
     """The entry of each language that has one."""
-    for code, language in languages().items():
-        if key in (table := language.table("places")):
-            yield code, table[key]
+    tables = {code: language.table("places") for code, language in languages().items()}
+    return tuple((code, table[key]) for code, table in tables.items() if key in table)
 
 
 @cache

@@ -110,7 +110,7 @@ async def test_a_private_home_is_not_given_away_in_a_group(bot, far, clock):
 async def test_a_question_about_danger_always_says_what_is_known_of_warnings(bot, far, clock):
     async def asked(town):
         bot.model.script(call("get_weather", place=town, about="cyclone"))
-        return await bot.text(f"my aunt fusses so, and I wonder about {town}")
+        return await bot.text(f"my aunt fusses so, and her novel is set in {town}")
 
     far.nws, far.broken = [Issued((29.76, -95.36), nws_alert(clock()))], {"eccc": 403}
 
@@ -137,7 +137,7 @@ async def test_a_model_cannot_say_of_a_forecast_that_there_are_no_warnings(bot, 
     far.broken = {"nws": 403}
     bot.model.script(call("get_weather", place="Miami"), "There are no warnings for Miami.")
 
-    reply = await bot.say("my aunt fusses so, and I wonder about Miami")
+    reply = await bot.say("my aunt fusses so, and her novel is set in Miami")
 
     assert reply.cards
     assert "no warnings" not in reply.text
@@ -146,7 +146,7 @@ async def test_a_model_cannot_say_of_a_forecast_that_there_are_no_warnings(bot, 
 async def test_nor_without_looking_at_all(bot):
     bot.model.script(*["There are no warnings for Miami."] * 3)
 
-    assert "There are no warnings" not in await bot.text("my aunt fusses so, and I wonder about Miami")
+    assert "There are no warnings" not in await bot.text("my aunt fusses so, and her novel is set in Miami")
 
 
 async def test_a_place_is_in_its_own_country_whichever_zone_it_keeps(bot, far):
@@ -166,7 +166,7 @@ async def test_the_model_can_ask_and_cannot_talk_a_warning_down(bot, far, clock)
     far.nws = [Issued(MIAMI, nws_alert(clock()))]
     bot.model.script(call("get_warnings", place="Miami"), "Nothing to worry about.")
 
-    reply = await bot.say("my aunt fusses so, and I wonder about Miami")
+    reply = await bot.say("my aunt fusses so, and her novel is set in Miami")
 
     assert reply.text.startswith("1 official warning is in force.")
     assert "worry" not in reply.text

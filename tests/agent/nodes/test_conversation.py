@@ -108,9 +108,9 @@ async def at_home(talk):
 
 async def test_a_guess_is_labelled_and_one_press_gives_the_other_reading(at_home):
     reply = await at_home.say("my brother is in Toronto, will it be cold on Friday?")
-    assert "I took this as: Leeds · Friday" in reply.note
+    assert "I took this as: Toronto · Friday" in reply.note
 
-    assert "Toronto" in (await at_home.press(reply, "Toronto · Friday")).cards[0].title
+    assert "Leeds" in (await at_home.press(reply, "Leeds · Friday")).cards[0].title
 
 
 async def test_a_slip_in_a_name_is_mended_in_the_open(at_home):

@@ -3,7 +3,7 @@ import pytest
 from agent.chat import Route
 from tests.fakes.model_server import HANG, Answer, call
 
-ODD = "my knees ache, and I wonder about Paris"  # nothing that code would take for a question
+ODD = "my knees ache, and my novel is set in Paris"  # code takes anything with a novel for talk
 PARIS = call("get_weather", place="Paris")
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.fakes.model_server import call, form
 
-VAGUE = "my knees ache, but Paris beckons, friday being the day"
+VAGUE = "my novel is set in Paris, and I finish it on friday"
 ASIDE = "Tell me something"
 
 

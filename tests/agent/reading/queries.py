@@ -32,6 +32,12 @@ def reads_as(reading, *questions):
     return True
 
 
+def is_talk(reading):
+    """Not even a guess is made."""
+    assert not (reading.questions or reading.guess), reading.explanation
+    return True
+
+
 def resolve_period(words, now):
     return resolving.period_of(read_when(words), now)
 

@@ -6,8 +6,9 @@ import pytest
 
 from agent.domain.question import Focus, Intent
 from agent.domain.resolving import period_of
-from agent.reading.reader import SURE, Speaker
+from agent.reading.reading import SURE
 from agent.reading.script import language_of
+from agent.reading.situation import Speaker
 from tests.agent.reading.queries import reads_as, time, weather
 
 WEDNESDAY = datetime(2027, 1, 13, 12, tzinfo=UTC)
@@ -87,7 +88,7 @@ def test_a_bare_number_after_an_hour_is_an_hour(reader):
 
 
 def test_the_one_before_the_last_keeps_its_day(reader):
-    speaker = Speaker(before=weather("大连", when="明天"))
+    speaker = Speaker(before=[weather("大连", when="明天")])
     reading = reader.read("大连那个下午呢", weather("青岛", when="周六"), speaker=speaker)
     assert reads_as(reading, weather("大连", when="明天下午"))
 

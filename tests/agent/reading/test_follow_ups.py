@@ -1,7 +1,7 @@
 import pytest
 
 from agent.domain.question import Focus, Intent, Question
-from tests.agent.reading.queries import meant, reads_as, time, weather
+from tests.agent.reading.queries import is_talk, meant, reads_as, time, weather
 
 RAIN_IN_OSLO = weather("#3143244", when="Sunday morning", focus=Focus.RAIN)
 
@@ -41,7 +41,7 @@ def test_what_is_not_restated_is_kept(reader, text, query):
     ],
 )
 def test_talk_after_an_answer_is_no_follow_up(reader, text):
-    assert reader.read_loosely(text, RAIN_IN_OSLO) == ()
+    assert is_talk(reader.read(text, RAIN_IN_OSLO))
 
 
 @pytest.mark.parametrize(
@@ -93,9 +93,8 @@ def test_a_conversion_keeps_both_clocks(reader):
 
 
 def test_a_calculation_is_no_context(reader):
-    assert (
-        reader.read("and tomorrow?", Question(Intent.CALC, arguments={"expression": "1 + 1"})).questions == ()
-    )
+    sum_ = Question(Intent.CALC, arguments={"expression": "1 + 1"})
+    assert reader.read("and tomorrow?", sum_).questions == reader.read("and tomorrow?").questions
 
 
 @pytest.mark.parametrize(

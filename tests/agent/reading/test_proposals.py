@@ -7,6 +7,10 @@ def daily(time, place=None, days="everyday", **more):
     return "daily", {"time": time, "days": days, "place": place, **more}
 
 
+def moved(time, place=None):
+    return "daily", {"time": time, "change": True, "place": place}
+
+
 def alert(kind, place=None, **more):
     return "alert", {"kind": kind, "place": place, **more}
 
@@ -32,6 +36,12 @@ def hours(span=None, weekdays=False):
             daily("17:00", days=[5], about=read_when("the weekend")),
         ),
         ("每周五下午五点发周末天气", daily("17:00", days=[5], about=read_when("周末"))),
+        ("change my briefing to 6:30", moved("06:30")),
+        ("move the Leeds briefing from 7 to 8pm", moved("20:00", "Leeds")),
+        ("把简报改到六点", moved("06:00")),
+        ("cambia el parte a las 6:30", moved("06:30")),
+        ("verschiebe den Wetterbericht auf 6:30", moved("06:30")),
+        ("定期配信を6時半に変更して", moved("06:30")),
         ("warn me before it rains", alert("rain")),
         ("要下雪就告诉我", alert("snow")),
         ("alert me when the air quality is bad in Delhi", alert("air", "Delhi")),

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from agent.domain.errors import UnreadablePeriod
 from agent.domain.question import Focus
 from agent.reading.script import language_of
-from tests.agent.reading.queries import meant, resolve_period, time, time_of_day, weather
+from agent.reading.situation import Speaker
+from tests.agent.reading.queries import is_talk, meant, resolve_period, time, time_of_day, weather
 from tests.clock import START
 
 
@@ -111,7 +112,9 @@ TEXTS = st.one_of(
 @given(text=TEXTS)
 def test_no_text_raises(reader, text):
     previous = weather("Oslo", when="tonight")
-    queries = [*reader.read(text, previous, awaiting_place=True).questions, *reader.read_loosely(text)]
+    answer = reader.read(text, previous, awaiting_place=True)
+    follow_up = reader.read(text, previous, speaker=Speaker(before=answer.questions, earlier=[text]))
+    queries = [*answer.questions, *follow_up.questions, *follow_up.guess, *reader.read(text).questions]
     assert all(place.strip() for query in queries for place in query.places)
     for method in (reader.read_arguments, reader.is_yes, reader.ordinal, reader.is_here, language_of):
         method(text)
@@ -125,4 +128,4 @@ def test_no_text_raises(reader, text):
 
 @pytest.mark.parametrize("unit", ["一", "9", "(", "rain ", "Oslo, "])
 def test_the_longest_message_is_declined(reader, unit):
-    assert reader.read_loosely((unit * 4096)[:4096]) == ()
+    assert is_talk(reader.read((unit * 4096)[:4096]))

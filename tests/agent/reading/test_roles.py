@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from agent.domain.question import Focus, Intent, Target
 from agent.reading import roles
-from agent.reading.reader import SURE, Speaker
+from agent.reading.reading import SURE
+from agent.reading.situation import Speaker
 from tests.agent.reading.queries import weather
 
 
@@ -25,7 +26,7 @@ def test_each_mention_gets_a_role(reader, text, expected):
     assert [role for _, role in reader.read(text).roles] == expected
 
 
-def test_a_town_that_is_passed_over_costs_confidence(reader):
+def test_a_town_that_is_only_told_of_costs_confidence(reader):
     assert reader.read("will it be cold on Friday?").confidence >= SURE
     assert reader.read("my brother is in Lima, will it be cold on Friday?").confidence < SURE
 

@@ -1,7 +1,7 @@
 import pytest
 
 from agent.domain.question import Focus
-from tests.agent.reading.queries import reads_as, time
+from tests.agent.reading.queries import is_talk, reads_as, time
 
 
 @pytest.mark.parametrize(
@@ -55,4 +55,4 @@ def test_a_question_gives_its_clocks_and_focus(reader, text, query):
     ],
 )
 def test_the_time_of_an_event_is_not_the_clock(reader, text):
-    assert reader.read_loosely(text) == ()
+    assert is_talk(reader.read(text))

@@ -2,7 +2,7 @@ import pytest
 
 from agent.domain.question import Focus
 from agent.domain.when import When
-from tests.agent.reading.queries import reads_as, weather
+from tests.agent.reading.queries import is_talk, reads_as, weather
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_places_are_whole_and_as_typed(reader, text, places):
     ],
 )
 def test_other_talk_is_left_alone_even_by_the_loose_reading(reader, text):
-    assert reader.read_loosely(text) == ()
+    assert is_talk(reader.read(text))
 
 
 @pytest.mark.parametrize(

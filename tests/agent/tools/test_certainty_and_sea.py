@@ -55,7 +55,7 @@ async def test_waves_and_water(talk):
     assert talk.core.tools.quota.spent == pytest.approx(talk.open_meteo.spent)
 
     talk.model.script(call("get_sea", place="Shanghai"), "Waves are near 0.8 m.")
-    assert (await talk.say("my knees ache, and I wonder about Shanghai")).words == "Waves are near 0.8 m."
+    assert (await talk.say("my knees ache, and my novel is set in Shanghai")).words == "Waves are near 0.8 m."
 
 
 async def test_inland_says_so(talk):

@@ -59,4 +59,4 @@ async def test_a_models_words_never_stand_above_a_hazard(talk):
     talk.open_meteo.weather = lambda *_: Conditions(gusts=150)
     talk.model.script(call("get_weather", place="Miami"), "Nothing to worry about.")
 
-    assert (await talk.text("my aunt fusses so, and I wonder about Miami")).startswith("⚠️")
+    assert (await talk.text("my aunt fusses so, and her novel is set in Miami")).startswith("⚠️")

@@ -131,7 +131,7 @@ async def test_a_models_call_reaches_the_past_and_its_figures_are_checked(talk):
     talk.open_meteo.weather = on(january(6, 9))
     for words, is_kept in (("About 12 mm fell.", True), ("About 30 mm fell.", False)):
         talk.model.script(call("get_weather", place="Shanghai", when="last week"), words)
-        reply = await talk.say("my knees ache, and I wonder about Shanghai")
+        reply = await talk.say("my knees ache, and my novel is set in Shanghai")
 
         assert reply.cards[0].headline.startswith("It was 9–12°C from 5 Jan")
         assert bool(reply.words) is is_kept

@@ -1,0 +1,1 @@
+"""Trains the reader's ranker on the conversations in this folder."""
