@@ -8,6 +8,7 @@ from agent.languages import languages
 from agent.languages.locale import Locale
 from agent.model.figures.phrases import phrases_in
 from agent.model.figures.statements import statements
+from agent.reading.everyday import has_everyday_words
 from agent.reading.lexicon import load_lexicon
 from agent.reading.script import vocabularies_for
 
@@ -37,6 +38,8 @@ class LanguageFiles:
 def _load(language: str, vocabularies: tuple[str, ...]) -> None:
     lexicon = load_lexicon(vocabularies)
     lexicon.scan("".join(lexicon.numbers.han_digits[:1]))  # such numerals need a library
+    for code in vocabularies:
+        has_everyday_words(code)
     locale = Locale(language)
     locale.say("")
     locale.day(date.min)
