@@ -1,7 +1,8 @@
 """What the form adds, on the turns of the shared conversations that the reader leaves to the model.
 
 Only the form goes to the real model, a 1.7B one that knows English alone; talk gets a fixed line. It stops
-when the seconds given on the command line are spent. `-v` lists the turns.
+when the seconds given on the command line are spent. A file named after them replaces the shared one.
+`-v` lists the turns.
 """
 
 import asyncio
@@ -36,7 +37,7 @@ def _verdict(turn, results):
     def fits(one, about):
         days = [day.isoformat() for day in dates_of(one.period)]
         is_then = "from" not in about or (days[0] == about["from"] and about["to"] in days[-2:])
-        return one.place.name.en == about["en"] and is_then
+        return (about.get("en") or about["place"].partition(",")[0]) in one.place.name.values() and is_then
 
     wanted = turn.get("about", ())
     is_kind = all((result.question.intent == "time") == (turn["kind"] == "time") for result in results)
@@ -58,13 +59,13 @@ async def _turns(talk, conversation):
     return outcomes
 
 
-def _conversations():
+def _conversations(conversations):
     """By language, since a change of language makes the server read its examples again."""
-    lines = CONVERSATIONS.read_text(encoding="utf-8").splitlines()
+    lines = conversations.read_text(encoding="utf-8").splitlines()
     return sorted(map(json.loads, lines), key=lambda conversation: conversation["lang"])
 
 
-async def _measure(url, folder, seconds):
+async def _measure(url, folder, seconds, conversations):
     counts, waits, deadline = defaultdict(Counter), [], time.monotonic() + seconds
     plain, helped = Talk(folder / "plain", lambda: NOW), Talk(folder / "helped", lambda: NOW)
     async with plain, helped, httpx.AsyncClient(timeout=300, trust_env=False) as http:
@@ -78,7 +79,7 @@ async def _measure(url, folder, seconds):
         await plain.restart(QINGYU_LLM_PROVIDER="none")
         await helped.restart(QINGYU_LLM_CONTEXT="2048", QINGYU_LLM_TIMEOUT="300", QINGYU_TURN_TIMEOUT="400")
         helped.model.forms.extend([relayed] * 1000)
-        for conversation in _conversations():
+        for conversation in _conversations(conversations):
             if time.monotonic() > deadline:
                 break
             both = await _turns(plain, conversation), await _turns(helped, conversation)
@@ -99,12 +100,13 @@ async def _measure(url, folder, seconds):
     return [*rows, Row(f"One form, mean of {len(waits)}", f"{sum(waits) / max(len(waits), 1):.1f} s")]
 
 
-def measure(seconds=600) -> list[Row]:
-    if not CONVERSATIONS.exists():
+def measure(seconds=600, conversations=CONVERSATIONS) -> list[Row]:
+    if not conversations.exists():
         return [Row("The model's form", "not measured: the shared conversations are absent")]
     with real_ollama(with_large=True) as url, tempfile.TemporaryDirectory() as folder:
-        return asyncio.run(_measure(url, Path(folder), seconds))
+        return asyncio.run(_measure(url, Path(folder), seconds, conversations))
 
 
 if __name__ == "__main__":
-    print_table(measure(*(float(each) for each in sys.argv[1:] if each != "-v")))
+    given = [each for each in sys.argv[1:] if each != "-v"]
+    print_table(measure(*map(float, given[:1]), *map(Path, given[1:])))
