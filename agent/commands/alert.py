@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from agent.commands.arguments import PLACE, Option, Order, Refused, Words
 from agent.commands.command import Command, Invocation
-from agent.commands.subscribing import place_to_follow, subscribe
+from agent.commands.subscribing import as_stored, place_to_follow, require_admin, subscribe, take_days
 from agent.commands.thresholds import Threshold, take_threshold
 from agent.domain.question import Focus
 from agent.domain.resolving import hours_of_day
 from agent.domain.response import Response, refusal
-from agent.domain.subscriptions.rules import Alert, Hazard, WarningAlert
+from agent.domain.subscriptions.rules import Alert, Hazard, Subscription, WarningAlert
 from agent.domain.warnings import Coverage, Severity
 from agent.languages.locale import translatable
 from agent.reading.keywords import meaning_of
@@ -45,6 +45,7 @@ _BARE_HOURS = re.compile(
 class Schedule:
     hours: tuple[int, int] | None = None
     weekdays: bool = False
+    days: tuple[Annotated[int, Field(ge=1, le=7)], ...] = ()
 
 
 def _take_kind(words: Words) -> str | None:
@@ -63,7 +64,7 @@ def _take_level(words: Words) -> str | None:
 
 
 def _take_schedule(words: Words) -> Schedule:
-    weekdays = words.keyword("weekdays", "everyday") == "weekdays"
+    days = as_stored(take_days(words))
     bare = _BARE_HOURS.search(words.text)
     if bare and meaning_of(bare[3], ("range",)) and not meaning_of(bare[6], ("half_day",)):
         words.remove(bare.start(), bare.start(6))
@@ -71,9 +72,9 @@ def _take_schedule(words: Words) -> Schedule:
         start, end = int(bare[1]), int(bare[4]) + bool(bare[5] and int(bare[5][1:]))
         if max(start, end) > 24 or start % 24 == end % 24 != 0 or start == end:
             raise Refused
-        return Schedule((start % 24, end % 24 or 24), weekdays)
+        return Schedule((start % 24, end % 24 or 24), *days)
     when = words.when()
-    return Schedule(hours_of_day(when) if when else None, weekdays)
+    return Schedule(hours_of_day(when) if when else None, *days)
 
 
 def _take_place(words: Words) -> str | None:
@@ -101,14 +102,45 @@ class AlertArguments(BaseModel):
         Severity | None,
         Option(translatable("For official warnings, the lowest level"), _take_level, choices=tuple(Severity)),
     ] = None
+    total: Annotated[bool, Option("", lambda words: bool(words.keyword("total")))] = False
+    change: Annotated[bool, Option("", lambda words: bool(words.keyword("change")))] = False
 
 
 async def _run(invocation: Invocation, arguments: AlertArguments) -> Response:
     if not isinstance(arguments.kind, Hazard):
         return await _follow_warnings(invocation, arguments)
-    threshold = arguments.threshold.metric(arguments.kind, invocation.locale) if arguments.threshold else None
-    rule = Alert(arguments.kind, threshold, arguments.hours.hours, arguments.hours.weekdays)
-    return subscribe(invocation, rule, await place_to_follow(invocation, arguments.place))
+    hazard, when = arguments.kind, arguments.hours
+    old, kept = (arguments.change and await _to_change(invocation, arguments)) or (None, Alert(hazard))
+    rule = (
+        kept
+        if when == Schedule()
+        else replace(kept, hours=when.hours, weekdays=when.weekdays, days=when.days)
+    )
+    if arguments.threshold:
+        is_total = arguments.total or kept.total is not None
+        amount = arguments.threshold.metric(hazard, invocation.locale, is_total)
+        rule = replace(rule, threshold=None, total=amount) if is_total else replace(rule, threshold=amount)
+    elif arguments.total:
+        raise Refused
+    return subscribe(
+        invocation, rule, old.place if old else await place_to_follow(invocation, arguments.place), old
+    )
+
+
+async def _to_change(invocation: Invocation, arguments: AlertArguments) -> tuple[Subscription, Alert] | None:
+    """The one alert of that kind, at the place if one is named. None if there is none."""
+    require_admin(invocation)
+    chat = invocation.asker.incoming.chat
+    place = await place_to_follow(invocation, arguments.place) if arguments.place else None
+    found = [
+        (one, one.rule)
+        for one in invocation.services.subscriptions.in_chat(chat)
+        if isinstance(one.rule, Alert) and one.rule.hazard is arguments.kind and one.chat.topic == chat.topic
+        if place is None or one.place.reference == place.reference
+    ]
+    if len(found) > 1:
+        raise Refused(translatable("Several alerts fit. Cancel the old one in /subscriptions, and ask anew."))
+    return next(iter(found), None)
 
 
 async def _follow_warnings(invocation: Invocation, arguments: AlertArguments) -> Response:

@@ -1,7 +1,8 @@
 """What a command is, and what it is given when it runs."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel
@@ -10,7 +11,7 @@ from agent.asker import Asker
 from agent.chat import Reply
 from agent.domain.period import Clock
 from agent.domain.question import Question
-from agent.domain.response import CommandCall, Offer, Offers, Response, Role, aside, refusal
+from agent.domain.response import CommandCall, Offer, Offers, Response, Role, aside, refusal, together
 from agent.domain.status import Check
 from agent.languages.locale import Locale
 from agent.reading.reader import Reader
@@ -105,6 +106,24 @@ def yes_or_no(yes: str, call: CommandCall, locale: Locale) -> Offers:
     """A button that runs the call and one that cancels, for the person who asked."""
     confirm = Offer(yes, call=call, role=Role.YES, personal=True)
     return ((confirm, Offer(locale.say("Cancel"), role=Role.NO, personal=True)),)
+
+
+def confirmed_by(response: Response) -> CommandCall | None:
+    """What a yes would run, if the response is a proposal."""
+    return next((offer.call for row in response.offers for offer in row if offer.role is Role.YES), None)
+
+
+def as_one(responses: Sequence[Response]) -> Response:
+    """For commands that were wished for together. Lines that they share are said once."""
+    first, notes = responses[0], [one.reply.note.splitlines() for one in responses]
+    ending = list(takewhile(lambda line: all(line in own for own in notes), reversed(notes[0])))[::-1]
+    lines = dict.fromkeys(line for own in notes for line in own if line not in ending)
+    calls = [call for one in responses if (call := confirmed_by(one))]
+    offers = tuple(
+        tuple(replace(offer, call=together(calls)) if offer.role is Role.YES else offer for offer in row)
+        for row in first.offers[: bool(calls)]
+    )
+    return replace(first, reply=replace(first.reply, note="\n".join((*lines, *ending))), offers=offers)
 
 
 def in_rows(offers: tuple[Offer, ...], width: int) -> Offers:

@@ -11,10 +11,10 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from agent.commands.arguments import PLACE, Option, Order, Refused, Words
 from agent.commands.command import Command, Invocation
-from agent.commands.subscribing import place_to_follow, require_admin, subscribe
+from agent.commands.subscribing import DAYS, as_stored, place_to_follow, require_admin, subscribe, take_days
 from agent.domain.errors import UnreadablePeriod
 from agent.domain.place import HIDDEN_HOME, Place
-from agent.domain.resolving import period_of, time_of_day
+from agent.domain.resolving import nearer_half, period_of, time_of_day
 from agent.domain.response import CommandCall, Offer, Response, aside
 from agent.domain.subscriptions.rules import Briefing, Subscription
 from agent.domain.when import When
@@ -25,20 +25,6 @@ from agent.replies.subscriptions import describe
 # Numbers that are times only because the command asks for one: 7, 7.30 and 0730.
 # A number beside a comma is half of a pair of coordinates.
 _BARE_TIME = re.compile(r"(?<!, )(?<!\S)([01]?\d|2[0-3])(?:[.h:]?([0-5]\d))?(?!\S)")
-_WEEKDAYS = (1, 2, 3, 4, 5)
-_DAYS = {
-    "everyday": (),
-    "weekdays": _WEEKDAYS,
-    "weekends": (6, 7),
-    **{f"day_{day}": (day,) for day in range(1, 8)},
-}
-
-
-def _take_days(words: Words) -> tuple[int, ...]:
-    days: set[int] = set()
-    while found := words.keyword(*_DAYS):
-        days.update(_DAYS[found])
-    return tuple(sorted(days))
 
 
 def _take_time(words: Words) -> datetime.time | None:
@@ -65,8 +51,8 @@ class DailyArguments(BaseModel):
     place: Annotated[str | None, PLACE] = None
     days: Annotated[
         tuple[Annotated[int, Field(ge=1, le=7)], ...],
-        BeforeValidator(lambda days: _DAYS.get(days, days) if isinstance(days, str) else days),
-        Option(translatable("Such as weekdays, Friday or Mon Wed; every day if left out"), _take_days),
+        BeforeValidator(lambda days: DAYS.get(days, days) if isinstance(days, str) else days),
+        Option(translatable("Such as weekdays, Friday or Mon Wed; every day if left out"), take_days),
     ] = ()
     about: Annotated[
         When | None,
@@ -75,14 +61,13 @@ class DailyArguments(BaseModel):
     everyone: Annotated[bool, Option("", lambda words: bool(words.keyword("everyone")))] = False
     change: Annotated[bool, Option("", lambda words: bool(words.keyword("change")))] = False
     number: int | None = None  # of the briefing to change, once that is settled
+    either_half: bool = False  # the time of a change may be before or after noon
 
 
 async def _run(invocation: Invocation, arguments: DailyArguments) -> Response:
     asker, named = invocation.asker, arguments.place
     everyone = arguments.everyone or bool(meaning_of(named or "", ("everyone",)))
-    weekdays = arguments.days == _WEEKDAYS
-    days = () if weekdays or len(arguments.days) == 7 else arguments.days
-    wanted = Briefing(arguments.time, weekdays, days, arguments.about, everyone)
+    wanted = Briefing(arguments.time, *as_stored(arguments.days), arguments.about, everyone)
     if arguments.change and (meant := await _to_change(invocation, arguments, wanted)):
         return _change(invocation, meant, arguments, wanted)
     if everyone:  # the first place that may be named here gives the clock
@@ -147,7 +132,8 @@ def _change(
         offers = tuple((Offer(f"#{number}", call=call, personal=True),) for number, call in calls.items())
         return aside("\n".join((question, *lines)), offers)
     ((old, rule),) = meant
-    rule = replace(rule, at=wanted.at, about=wanted.about or rule.about)
+    at = nearer_half(wanted.at, rule.at) if arguments.either_half else wanted.at
+    rule = replace(rule, at=at, about=wanted.about or rule.about)
     if arguments.days:
         rule = replace(rule, weekdays=wanted.weekdays, days=wanted.days)
     _check_period(invocation, rule, old.place)

@@ -2,15 +2,35 @@
 
 from zoneinfo import ZoneInfo
 
-from agent.commands.arguments import Refused
+from agent.commands.arguments import Refused, Words
 from agent.commands.command import Invocation
 from agent.domain.errors import PrivatePlace
 from agent.domain.place import HIDDEN_HOME, Place
 from agent.domain.response import Response, aside, refusal
-from agent.domain.subscriptions.rules import MAX_IN_A_CHAT, Briefing, Rule, Subscription
+from agent.domain.subscriptions.rules import MAX_IN_A_CHAT, Alert, Briefing, Rule, Subscription
 from agent.languages.locale import translatable
 from agent.replies.subscriptions import describe, describe_timing
 from agent.store.preferences import group_of
+
+_WEEKDAYS = (1, 2, 3, 4, 5)
+DAYS = {
+    "everyday": (),
+    "weekdays": _WEEKDAYS,
+    "weekends": (6, 7),
+    **{f"day_{day}": (day,) for day in range(1, 8)},
+}
+
+
+def take_days(words: Words) -> tuple[int, ...]:
+    days: set[int] = set()
+    while found := words.keyword(*DAYS):
+        days.update(DAYS[found])
+    return tuple(sorted(days))
+
+
+def as_stored(days: tuple[int, ...]) -> tuple[bool, tuple[int, ...]]:
+    """Whether they are the weekdays, and otherwise the days, of which none is all."""
+    return days == _WEEKDAYS, () if days == _WEEKDAYS or len(days) == 7 else days
 
 
 def require_admin(invocation: Invocation) -> None:
@@ -41,10 +61,11 @@ def subscribe(
         what.append(locale.say("In place of: {what}", what=describe(instead_of.rule, place, locale)))
     else:
         instead_of = None
+    now, existing = invocation.services.clock(), store.in_chat(incoming.chat)
     if invocation.call.proposed:
         settled = {"number": instead_of.id} if instead_of else {"place": place.reference}
+        what += [describe_timing(rule, place, now, locale)] if isinstance(rule, Alert) else []
         return invocation.proposal("\n".join(what), "", **settled)
-    now, existing = invocation.services.clock(), store.in_chat(incoming.chat)
     wanted = (incoming.chat.topic, place.reference, rule)
     if all((one.chat.topic, one.place.reference, one.rule) != wanted for one in existing):
         if len(existing) >= MAX_IN_A_CHAT and not instead_of:

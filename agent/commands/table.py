@@ -29,12 +29,12 @@ from agent.commands import (
     watch,
 )
 from agent.commands.arguments import Refused, options_of, read_values
-from agent.commands.command import Command, Invocation, Outcome, Services
+from agent.commands.command import Command, Invocation, Outcome, Services, as_one, confirmed_by
 from agent.commands.help import help_command
 from agent.domain.errors import AmbiguousPlace, PlaceNeeded, Unanswerable, UnknownPlace, UnreadablePeriod
 from agent.domain.folding import fold
 from agent.domain.place import Place
-from agent.domain.response import CommandCall, Offer, Response, aside, refusal
+from agent.domain.response import CommandCall, Offer, Response, aside, refusal, together
 from agent.languages.locale import Locale, in_each_language
 from agent.replies.problems import explain, quoted
 
@@ -90,6 +90,17 @@ class Commands:
         self._services = services
 
     async def run(self, call: CommandCall, asker: Asker, named: Mapping[str, str] | None = None) -> Outcome:
+        if not call.also:
+            return await self._run(call, asker, named)
+        responses = []
+        for one in (call, *call.also):
+            response = await self._run(replace(one, also=(), proposed=call.proposed), asker)
+            if not isinstance(response, Response) or (call.proposed and not confirmed_by(response)):
+                return _still_for_all(response, call, one)
+            responses.append(response)
+        return as_one(responses)
+
+    async def _run(self, call: CommandCall, asker: Asker, named: Mapping[str, str] | None = None) -> Outcome:
         locale, command = asker.locale, _by_name().get(fold(call.name))
         if command is None:
             return refusal(
@@ -107,13 +118,13 @@ class Commands:
             arguments = command.arguments.model_validate(values | {**call.values})
         except (Refused, UnreadablePeriod, ValidationError) as error:
             if command.example:
-                return refusal(locale.say(getattr(error, "message", "") or command.example))
+                return _refusal(getattr(error, "message", ""), command, call, locale)
             arguments = command.arguments()
         call = replace(call, values=arguments.model_dump(mode="json", exclude_defaults=True), text="")
         try:
             return await command.run(Invocation(call, asker, self._services), arguments)
         except Refused as error:
-            return refusal(locale.say(error.message or command.example))
+            return _refusal(error.message, command, call, locale)
         except Unanswerable as problem:
             return _explain(problem, call, locale)
 
@@ -122,6 +133,26 @@ def not_your_own(asker: Asker) -> Response:
     return refusal(
         asker.locale.say("That was forwarded, so I changed nothing. If you want it, send it yourself.")
     )
+
+
+def _refusal(message: str, command: Command[Any], call: CommandCall, locale: Locale) -> Response:
+    if message or not call.proposed:
+        return refusal(locale.say(message or command.example))
+    unfit = locale.say("I can't set that up as you put it, so nothing has changed.")
+    return refusal(f"{unfit}\n{locale.say(command.example)}")
+
+
+def _still_for_all(outcome: Outcome, whole: CommandCall, stopped: CommandCall) -> Outcome:
+    """Where one of several commands lacks its place, the answer to that takes up all of them again."""
+    if not (isinstance(outcome, Response) and outcome.unfinished):
+        return outcome
+    others = (replace(one, also=()) for one in (whole, *whole.also) if one is not stopped)
+    again = replace(together((stopped, *others)), proposed=whole.proposed)
+    offers = tuple(
+        tuple(replace(one, call=one.call and again.at(one.call.values["place"])) for one in row)
+        for row in outcome.offers
+    )
+    return replace(outcome, offers=offers, unfinished=again)
 
 
 def _explain(problem: Unanswerable, call: CommandCall, locale: Locale) -> Response:

@@ -42,6 +42,7 @@ _LIMITS = {
     Hazard.STORM: _Limits(5, 250, _SPEEDS),
     Hazard.ICE: _Limits(0.1, 100, _depths(1), "in"),
 }
+_HOURS_OF_A_TOTAL = 10  # at the most that falls in one
 _UNITS = [f"unit_{unit}" for unit in (*_DEGREES, *_SPEEDS, *_depths(1), "degrees")]
 
 
@@ -50,7 +51,7 @@ class Threshold:
     value: float
     unit: str = ""  # none means the person's own
 
-    def metric(self, hazard: Hazard, locale: Locale) -> float:
+    def metric(self, hazard: Hazard, locale: Locale, is_total: bool = False) -> float:
         """Raises Refused for a unit of another kind, or a value that no weather has."""
         limits = _LIMITS[hazard]
         own = limits.imperial if locale.units is Units.IMPERIAL else ""
@@ -59,7 +60,9 @@ class Threshold:
             value = round(limits.to_metric[unit](self.value) if unit else self.value, 2)
         except (KeyError, ValueError):
             raise Refused from None
-        if not limits.least <= value <= limits.most:
+        if is_total and limits.imperial != "in":
+            raise Refused
+        if not limits.least <= value <= limits.most * (_HOURS_OF_A_TOTAL if is_total else 1):
             raise Refused
         return value
 

@@ -45,6 +45,8 @@ def hours_of_day(when: When) -> tuple[int, int]:
             start, end = PART_HOURS[DayPart(part)]
         case [TimePhrase(hour=int(opening)), TimePhrase(hour=int(closing))]:
             first, last = _completed(*phrases)
+            if not (first.clock or first.part) and 1 <= opening <= 4 and closing < 12:
+                first = replace(first, clock="pm")
             if not (last.clock or last.part) and closing > opening:
                 last = replace(last, clock=first.clock, part=first.part)
             start, end = clock_time(first).hour, clock_time(last).hour + bool(last.minute)
@@ -61,6 +63,11 @@ def clock_time(phrase: TimePhrase) -> time:
         return time(_USUAL_HOURS.get(phrase.part or "", _BREAKFAST))
     hour = _hour_of(replace(phrase, clock=phrase.clock or (None if phrase.part else "24h")))
     return time(*divmod((hour * 60 + phrase.minute) % (24 * 60), 60))
+
+
+def nearer_half(said: time, known: time) -> time:
+    """Of a time before noon and its twin after noon, the one that is nearer to another."""
+    return min((said, said.replace(hour=said.hour + 12)), key=lambda one: abs(one.hour - known.hour))
 
 
 def _hour_of(phrase: TimePhrase) -> int:

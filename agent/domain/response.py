@@ -1,6 +1,6 @@
 """A reply, with what the chat's history keeps so that the next message or press can build on it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
@@ -17,9 +17,18 @@ class CommandCall:
     values: Mapping[str, Any] = field(default_factory=dict, hash=False)  # its typed arguments, as JSON
     text: str = ""  # arguments that are still to be read; `values` override them
     proposed: bool = False  # it came from plain words or an edit, so a change has to be confirmed first
+    also: tuple["CommandCall", ...] = ()  # more that are proposed, confirmed and run with it
 
     def at(self, place: str | None) -> Self:
-        return replace(self, values={**self.values, "place": place})
+        also = tuple(
+            one.at(place) if one.values.get("place") == self.values.get("place") else one for one in self.also
+        )
+        return replace(self, values={**self.values, "place": place}, also=also)
+
+
+def together(calls: Iterable[CommandCall]) -> CommandCall:
+    first, *rest = calls
+    return replace(first, also=tuple(rest))
 
 
 class Role(StrEnum):

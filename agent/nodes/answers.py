@@ -1,4 +1,4 @@
-"""Typed answers to what the bot last asked: a number, a region, yes or no, or a missing place."""
+"""Typed answers to what the bot last asked: a number, a region, yes or no, a correction, a missing place."""
 
 from agent.domain.folding import fold
 from agent.domain.response import Offer, Role
@@ -25,6 +25,13 @@ def typed_press(text: str, last: Turn, reader: Reader) -> Offer | None:
         typed = fold(text).strip(" .!\u3002")
         matches = [offer for offer in choices if typed in map(str.strip, fold(offer.label).split(","))]
     return matches[0] if len(matches) == 1 else None
+
+
+def amendment(text: str, last: Turn, reader: Reader) -> Offer | None:
+    """A correction of a proposal proposes it again."""
+    proposed = next((offer.call for row in last.offers for offer in row if offer.role is Role.YES), None)
+    call = proposed and reader.amended(text, proposed)
+    return Offer(text, call=call) if call else None
 
 
 def missing_place(text: str, last: Turn, reader: Reader) -> Offer | None:

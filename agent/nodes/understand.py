@@ -9,7 +9,7 @@ from agent.commands.table import Commands, not_your_own
 from agent.domain.period import Clock
 from agent.domain.question import Intent, Question
 from agent.domain.response import CommandCall, Offer, Response, Role, aside, refusal
-from agent.nodes.answers import missing_place, typed_press
+from agent.nodes.answers import amendment, missing_place, typed_press
 from agent.nodes.free_text import FreeText, outcome
 from agent.nodes.language_files import LanguageFiles
 from agent.nodes.mcp import redirected
@@ -75,7 +75,8 @@ class Understanding:
     def _typed_answer(self, text: str, last: Turn) -> Offer | None:
         if (offer := typed_press(text, last, self.reader)) or last.has_lapsed(self.clock()):
             return offer
-        return missing_place(text, last, self.reader) or where_that_is(text, last, self.reader)
+        answers = (read(text, last, self.reader) for read in (amendment, missing_place, where_that_is))
+        return next(filter(None, answers), None)
 
     async def _command(self, asker: Asker, transcript: Transcript) -> Outcome:
         incoming = asker.incoming

@@ -13,7 +13,6 @@ from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
 from agent.reading.periods import one_period
 from agent.reading.place_names import PlaceFinder
-from agent.reading.proposals import units_in
 from agent.reading.row import Row
 from agent.reading.situation import Situation
 from agent.reading.time_phrases import find_times
@@ -46,7 +45,7 @@ def argument_question(row: Row, finder: PlaceFinder) -> Question:
         conversion = Conversion(inquiry, clock, Situation(), Features(inquiry, Situation()))
         return max(conversion.questions(), key=lambda reading: reading[1][0].prior)[0]
     when = None if when and all(phrase.now for phrase in when.phrases) else when
-    question = Question(Intent.WEATHER, targets_at(names, when), units=units_in(excerpt))
+    question = Question(Intent.WEATHER, targets_at(names, when), units=excerpt.units)
     if excerpt.time_cues and not excerpt.weather_cues:
         return replace(question, intent=Intent.TIME, focus=excerpt.focuses(Intent.TIME)[0])
     return replace(

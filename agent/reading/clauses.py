@@ -9,6 +9,7 @@ from agent.domain.folding import fold
 from agent.domain.question import Focus, Intent
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention
+from agent.reading.patterns import Slots
 from agent.reading.row import Row
 from agent.reading.tokens import CITY, PERSONS, Token
 
@@ -81,6 +82,14 @@ class Excerpt:
 
     def count(self, tag: Tag) -> int:
         return sum(word.has(tag) for word in self.words)
+
+    def values(self, name: str) -> list[Slots]:
+        """Of the words whose value has that field."""
+        return [word.value for word in self.words if word.value and name in word.value]
+
+    @cached_property
+    def units(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(str(value["units"]) for value in self.values("units")))
 
     @cached_property
     def weather_cues(self) -> list[Token]:

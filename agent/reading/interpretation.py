@@ -15,7 +15,6 @@ from agent.reading.features import Features, traits
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionRole
 from agent.reading.place_variations import PlaceVariations
-from agent.reading.proposals import units_in
 from agent.reading.roles import Listing, Selection, roles_in, selections, weigh_mentions
 from agent.reading.situation import Situation
 from agent.reading.subjects import Subject, weigh_subjects
@@ -89,7 +88,7 @@ class Interpreter:
         self.subjects = weigh_subjects(
             self.inquiry, self.listings, self._selections[0], situation.previous, situation.awaiting_place
         )
-        self._units = units_in(self.inquiry.whole)
+        self._units = self.inquiry.whole.units
         self._choices: dict[object, Choice] = {}
 
     def interpretations(self) -> list[Interpretation]:

@@ -111,9 +111,12 @@ class Tag(StrEnum):
     EVERY = auto()
     EVERYONE = auto()
     BRIEFING = auto()
+    ALERT = auto()
+    UNWATCHED = auto()
     MOVE = auto()
     CANCEL = auto()
     ADOPT = auto()
+    GROUP = auto()
     MY_HOME = auto()
     LIVES = auto()
 

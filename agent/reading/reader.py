@@ -14,12 +14,14 @@ from agent.reading.lexicon import Tag
 from agent.reading.parser import Parser
 from agent.reading.periods import read_when
 from agent.reading.pieces import LONGEST_TEXT
-from agent.reading.proposals import is_wish_for_later, proposal_in
 from agent.reading.ranker import Ranker, trained_ranker
 from agent.reading.reading import Reading, best_of
 from agent.reading.references import swapped
 from agent.reading.short_answers import short_answer
 from agent.reading.situation import ANYONE, Speaker
+from agent.reading.wishes import proposal_in
+from agent.reading.wishes.amendments import amended
+from agent.reading.wishes.subscriptions import is_wish_for_later
 from agent.sources.places.coordinates import read_position
 from agent.sources.places.gazetteer import Gazetteer
 
@@ -62,6 +64,12 @@ class Reader:
         if not (message.has(Tag.CANCEL) or any(is_wish_for_later(inquiry.core) for inquiry in inquiries)):
             reading = best_of(candidates_for(inquiries, context.situation(message, previous)), self._ranker)
         return reading if reading.questions else _without_a_question(reading, message)
+
+    def amended(self, text: str, proposed: CommandCall) -> CommandCall | None:
+        """The proposal with what the message corrects in it, if that is all that the message does."""
+        if len(text) > LONGEST_TEXT:
+            return None
+        return amended(self._parser.message(self._parser.row(text)), proposed)
 
     def mentions(self, text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Every place and every time as it was typed, whatever its role."""

@@ -124,6 +124,7 @@ def _in_their_week(row: Row, periods: list[list[_Said]]) -> list[list[_Said]]:
         is_apart
         or any(word.has(*breaks) for word in between)
         or row.before(week.first).has(Tag.NOT)
+        or row[nearest.first - 1].has(Tag.EVERY)
         or week.fields["weeks"] < 0 < len(between) - 3
     ):
         return periods

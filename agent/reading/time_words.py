@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from agent.domain.when import When
 from agent.reading.lexicon import Tag
@@ -24,6 +25,15 @@ def settle_time_words(tokens: Sequence[Token], earlier: When | None = None) -> l
         elif token.when is not None and "needs" in token.when:
             settled[index] = replace(token, cue=None)
     return settled
+
+
+def as_clock(token: Token) -> dict[str, Any] | None:
+    """The fields of a number such as 7 or 6.30, if it is taken for a time of day."""
+    if token.number is None or not token.has(Tag.NUMBER) or not 0 <= token.number <= 24:
+        return None
+    hour, minute = divmod(token.number * 100, 100)
+    has_minutes = token.number.as_tuple().exponent == -2 and minute < 60
+    return {"hour": int(hour), "minute": int(minute)} if has_minutes or not minute else None
 
 
 def _has_its_company(tokens: Sequence[Token], index: int, when: Slots, earlier: When | None) -> bool:

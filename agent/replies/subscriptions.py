@@ -38,6 +38,11 @@ _CONDITIONS = {
     Hazard.STORM: translatable("thunderstorms, or gusts of {figure} or more"),
     Hazard.ICE: translatable("freezing rain of {figure} an hour or more"),
 }
+_TOTALS = {
+    Hazard.RAIN: translatable("rain totalling {figure} or more"),
+    Hazard.SNOW: translatable("snow totalling {figure} or more"),
+    Hazard.ICE: translatable("freezing rain totalling {figure} or more"),
+}
 _ANY_AMOUNT = {
     Hazard.RAIN: translatable("any rain"),
     Hazard.SNOW: translatable("any snow"),
@@ -74,10 +79,7 @@ def describe(rule: Rule, place: Place, locale: Locale) -> str:
     where = place_name(place, locale)
     match rule:
         case Briefing(at, weekdays, chosen, about, everyone):
-            days = locale.say("on weekdays") if weekdays else locale.say("every day")
-            if chosen:
-                names = (locale.weekday(date.fromisocalendar(2001, 1, number)) for number in chosen)
-                days = locale.say("every {weekday}", weekday=locale.together(names))
+            days = _days(weekdays, chosen, locale) or locale.say("every day")
             where = locale.say("everyone") if everyone else where
             return line(
                 locale.say(
@@ -97,16 +99,26 @@ def describe(rule: Rule, place: Place, locale: Locale) -> str:
                 place=where,
                 level=level_name(lowest, locale),
             )
-        case Alert(hazard, threshold, hours, weekdays):
+        case Alert(hazard, threshold, hours, weekdays, chosen, total):
             condition = (
                 _CONDITIONS[hazard] if threshold is not None else _ANY_AMOUNT.get(hazard, _CONDITIONS[hazard])
             )
-            what = locale.say(condition, figure=_figure(hazard, threshold_of(rule), locale))
+            what = locale.say(
+                _TOTALS[hazard] if total else condition,
+                figure=_figure(hazard, total or threshold_of(rule), locale),
+            )
             return line(
                 locale.say("An alert for {place}: {condition}", place=where, condition=what),
-                locale.say("on weekdays") if weekdays else None,
+                _days(weekdays, chosen, locale),
                 f"{locale.hour(hours[0])}–{locale.hour(hours[1])}" if hours else None,
             )
+
+
+def _days(weekdays: bool, chosen: tuple[int, ...], locale: Locale) -> str | None:
+    if not chosen:
+        return locale.say("on weekdays") if weekdays else None
+    names = (locale.weekday(date.fromisocalendar(2001, 1, number)) for number in chosen)
+    return locale.say("every {weekday}", weekday=locale.together(names))
 
 
 def describe_timing(rule: Rule, place: Place, now: datetime, locale: Locale) -> str:

@@ -122,6 +122,8 @@ def new_spell(until: datetime | None, alert: Alert, bad: Sequence[BadHour], now:
             break
         run.append(hour)
     peak = nature.peak(hour.reading for hour in run)
+    if alert.total and peak < alert.total:
+        return None
     has_thunder, is_estimate = any(hour.has_thunder for hour in run), any(hour.is_estimate for hour in run)
     return Spell(run[0].start, run[-1].start + HOUR, peak, has_thunder, is_estimate)
 

@@ -30,6 +30,10 @@ class Hazard(StrEnum):
     ICE = "ice"  # freezing rain
 
 
+def _is_among(day: date, weekdays: bool, days: tuple[int, ...]) -> bool:
+    return (not days or day.isoweekday() in days) and not (weekdays and day.weekday() >= SATURDAY)
+
+
 @dataclass(frozen=True)
 class Briefing:
     at: time
@@ -47,8 +51,7 @@ class Briefing:
         day = moment.astimezone(zone).date() - timedelta(days=1)
         while True:
             due = datetime.combine(day, self.at, zone).astimezone(UTC)
-            is_chosen = not self.days or day.isoweekday() in self.days
-            if due > moment and is_chosen and not (self.weekdays and day.weekday() >= SATURDAY):
+            if due > moment and _is_among(day, self.weekdays, self.days):
                 return due
             day += timedelta(days=1)
 
@@ -59,11 +62,13 @@ class Alert:
     threshold: float | None = None  # metric; None follows the default
     hours: tuple[int, int] | None = None  # from, until; they may run past midnight
     weekdays: bool = False
+    days: tuple[int, ...] = ()  # only these, with Monday as 1
+    total: float | None = None  # metric; the least rain or snow that a spell must bring
     kind: Literal["alert"] = "alert"
 
     def concerns(self, local: datetime) -> bool:
         """Whether weather in this hour matters to the subscriber."""
-        return not (self.weekdays and local.weekday() >= SATURDAY) and self._in_hours(local)
+        return _is_among(local, self.weekdays, self.days) and self._in_hours(local)
 
     def may_speak(self, local: datetime) -> bool:
         """Naming hours lifts the night's quiet for those hours."""

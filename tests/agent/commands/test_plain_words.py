@@ -1,7 +1,7 @@
 import pytest
 
 from agent.reading.keywords import command_meant
-from tests.talk import labels
+from tests.talk import SECOND, labels
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,71 @@ async def test_a_place_that_failed_does_not_come_back_after_other_talk(talk):
     await talk.say("/subscriptions")
 
     assert "Leeds" in await talk.text("when was the last frost")
+
+
+@pytest.mark.parametrize(
+    ("wish", "correction", "kept"),
+    [
+        (
+            "send me the weather every day at 7",
+            "no, 8am",
+            "Leeds, England, United Kingdom, every day at 08:00",
+        ),
+        ("send me the weather every day at 7", "yes but at 6.30 on weekdays", "on weekdays at 06:30"),
+        ("send me the weather every day at 7pm", "no, 8", "every day at 20:00"),
+        ("send me the weather every day at 7", "no, in the evening", "every day at 19:00"),
+        ("每天早上七点发天气", "不对，七点半", "07:30"),
+        ("warn me about wind on weekdays", "make it 70", "gusts of 70 km/h or more · on weekdays"),
+        ("warn me about rain", "no, for Oslo", "An alert for Oslo"),
+    ],
+)
+async def test_a_proposal_can_be_corrected_before_it_is_confirmed(talk, wish, correction, kept):
+    await talk.say("/home Leeds")
+    await talk.say(wish)
+    await talk.say(correction)
+    await talk.say("yes")
+
+    listed = await talk.say("/subscriptions")
+    assert kept in listed.text and len(labels(listed)) == 1
+
+
+async def test_a_question_after_a_proposal_is_answered(talk):
+    await talk.say("send me the weather for Oslo every day at 7")
+
+    assert (await talk.say("but will it rain in York at 8?")).cards
+
+
+async def test_one_yes_confirms_all_that_was_proposed_together_once_its_place_is_known(talk):
+    await talk.say("send me the weather every day at 7am and 7pm")
+    proposal = await talk.say("Oslo")
+    assert labels(proposal) == ["Confirm", "Cancel"] and proposal.text.count("Shall I") == 1
+    assert "No subscriptions" in await talk.text("/subscriptions", sender=SECOND)
+
+    await talk.press(proposal, "Confirm")
+    listed = await talk.text("/subscriptions")
+    assert "Oslo, Norway, every day at 07:00" in listed and "Oslo, Norway, every day at 19:00" in listed
+
+
+async def test_a_wish_that_cannot_be_granted_says_so_whatever_the_model_would_say(talk):
+    talk.model.default = "Sure thing."
+
+    reply = await talk.say("tell me when it stops raining in Oslo")
+    assert reply.text.startswith("I can't set that up") and "/alert rain" in reply.text and not reply.buttons
+
+
+@pytest.mark.parametrize(
+    ("command", "wish", "kept"),
+    [
+        ("/daily 20:00 Oslo", "move my briefing to 9", "every day at 21:00"),
+        ("/daily 07:00 Oslo", "move my briefing to 9", "every day at 09:00"),
+        ("/alert wind Oslo 50 Saturdays", "change my wind alert to 70", "70 km/h or more · every Saturday"),
+        ("/alert rain Oslo 20 total", "change my rain alert to 30", "rain totalling 30 mm"),
+    ],
+)
+async def test_a_change_replaces_the_subscription_and_keeps_the_rest_of_it(talk, command, wish, kept):
+    await talk.say(command)
+    await talk.say(wish)
+    await talk.say("yes")
+
+    listed = await talk.say("/subscriptions")
+    assert kept in listed.text and len(labels(listed)) == 1

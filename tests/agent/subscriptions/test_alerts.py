@@ -1,4 +1,5 @@
 import logging
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from tests.fakes.open_meteo import Conditions
@@ -44,6 +45,25 @@ async def test_a_second_spell_gets_its_own_alert(bot):
     await bot.run_for(hours=11)
 
     assert bot.times(SHANGHAI) == ["14 10:30", "14 18:00"]
+
+
+async def test_a_total_passes_over_spells_that_bring_less(bot):
+    bot.open_meteo.weather = during((14, 12, 14), (14, 18, 24), precipitation=2)
+    await bot.ask("/alert rain Shanghai 10 total")
+    await bot.run_for(hours=11)
+
+    assert bot.times(SHANGHAI) == ["14 16:00"]
+    assert "totalling about 12 mm" in bot.texts()[0]
+
+
+async def test_an_alert_for_some_days_is_silent_on_the_others(bot):
+    bot.open_meteo.weather = during((14, 14, 17), precipitation=2)
+    today = bot.clock().astimezone(SHANGHAI)
+    await bot.ask(f"/alert rain Shanghai {today:%A}", 1)
+    await bot.ask(f"/alert rain Shanghai {today + timedelta(days=1):%A}", 2)
+    await bot.run_for(hours=9)
+
+    assert [bot.times(SHANGHAI, chat) for chat in (1, 2)] == [["14 12:00"], []]
 
 
 async def test_the_night_is_quiet_unless_its_hours_were_asked_for(bot):

@@ -1,0 +1,136 @@
+"""A wish to be warned of some weather, as one alert for each kind."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
+
+from agent.domain.errors import UnreadablePeriod
+from agent.domain.question import Focus, Intent
+from agent.domain.resolving import hours_of_day
+from agent.domain.response import CommandCall, together
+from agent.domain.when import TimePhrase, When
+from agent.reading.clauses import Excerpt
+from agent.reading.lexicon import Tag
+from agent.reading.mentions import Mention
+from agent.reading.patterns import Slots
+from agent.reading.wishes.routine import Unfit, days_value, routine_in
+from agent.reading.wishes.settings import WIND_UNITS
+
+_KINDS = {
+    **dict.fromkeys((Focus.CYCLONE, Focus.TORNADO, Focus.FLOOD, Focus.DANGER), "warning"),
+    Focus.FREEZING_RAIN: "ice",
+    **dict.fromkeys((Focus.STORM, Focus.HAIL), "storm"),
+    **dict.fromkeys((Focus.SNOW, Focus.BLIZZARD), "snow"),
+    **dict.fromkeys((Focus.RAIN, Focus.UMBRELLA), "rain"),
+    **dict.fromkeys((Focus.FROST, Focus.COLD), "frost"),
+    Focus.HOT: "heat",
+    Focus.WIND: "wind",
+    Focus.AIR: "air",
+}
+_UNSPECIFIC = (Focus.GENERAL, Focus.TEMPERATURE, Focus.COAT)
+_DEGREES, _DEPTHS = ("c", "f"), ("mm", "cm", "in")
+_UNITS_OF = {
+    **dict.fromkeys(("frost", "heat"), _DEGREES),
+    **dict.fromkeys(("rain", "snow", "ice"), _DEPTHS),
+    **dict.fromkeys(("wind", "storm"), WIND_UNITS),
+    "air": (),
+}
+_MOST_ALERTS = 4
+_HOUR = 3600  # seconds
+
+
+def kinds_in(message: Excerpt) -> list[str]:
+    """Those that its cues name, or else those that its limits imply."""
+    if message.focuses(Intent.WARNINGS):
+        return ["warning"]
+    named = [_KINDS[focus] for focus in message.focuses(Intent.WEATHER) if focus in _KINDS]
+    return list(dict.fromkeys(named or filter(None, map(_implied_kind, message.values("amount")))))
+
+
+def alerts(message: Excerpt) -> CommandCall:
+    """Raises Unfit."""
+    focuses = {*message.focuses(Intent.WEATHER)}
+    is_unwatched = message.has(Tag.UNWATCHED) or focuses - {*_KINDS, *_UNSPECIFIC} or _is_for_calm(message)
+    if is_unwatched or any(word.has(Tag.NUMBER) and word.number != 1 for word in message.words):
+        raise Unfit
+    times = [one for one in message.times if not (is_notice(one) or _is_rate(one))]
+    wanted = list(product(_conditions(message), schedules(message, times)))
+    if not 0 < len(wanted) <= _MOST_ALERTS:
+        raise Unfit
+    return together(CommandCall("alert", condition | schedule) for condition, schedule in wanted)
+
+
+def threshold(message: Excerpt, kind: str, limit: Slots) -> dict[str, Any]:
+    """An amount of rain or snow is a total, unless it is said to be that of an hour."""
+    values = {"value": float(limit["amount"]) * float(limit.get("sign", 1)), "unit": limit.get("unit", "")}
+    is_hourly = "per" in limit or any(map(_is_rate, message.times))
+    return {"threshold": values} | ({"total": True} if _UNITS_OF[kind] == _DEPTHS and not is_hourly else {})
+
+
+def is_notice(mention: Mention) -> bool:
+    """As "two hours" is in "warn me two hours before". The proposal says how much notice there will be."""
+    phrase = mention.when.phrases[0] if mention.when and mention.when.phrases else TimePhrase()
+    return phrase.days == -1 or (phrase.has_amount and phrase.reach != "within" and not phrase.has_day)
+
+
+def schedules(message: Excerpt, times: Sequence[Mention]) -> list[dict[str, Any]]:
+    """Raises Unfit."""
+    routine = routine_in(message, times)
+    if routine.about:
+        raise Unfit
+    try:
+        spans = [hours_of_day(When("", tuple(ends))) for ends in routine.hours]
+    except UnreadablePeriod:
+        raise Unfit from None
+    if not (spans or routine.days):
+        return [{}]
+    is_working_week = days_value(routine.days) == "weekdays"
+    days = {"days": routine.days} if routine.days and not is_working_week else {}
+    return [{"hours": {"hours": span, "weekdays": is_working_week} | days} for span in [*spans] or (None,)]
+
+
+def _conditions(message: Excerpt) -> Iterator[dict[str, Any]]:
+    kinds, limits = kinds_in(message), message.values("amount")
+    if kinds == ["warning"] and not limits:
+        yield {"kind": "warning", **next(iter(message.values("level")), {})}
+        return
+    limited = {}
+    for limit in sorted(limits, key=lambda one: "side" in one):  # a figure overrules "heavy"
+        # As in "rain, or over 40 knots". Alone with a cue, a limit is that of the cue.
+        implied = _implied_kind(limit) if message.has(Tag.AND, Tag.OR) else None
+        if not (kind := next((one for one in (*kinds, implied) if one and _is_limit_of(one, limit)), None)):
+            raise Unfit
+        limited[kind] = threshold(message, kind, limit)
+    yield from ({"kind": kind, **limited.get(kind, {})} for kind in dict.fromkeys([*kinds, *limited]))
+
+
+def _implied_kind(limit: Slots) -> str | None:
+    if limit.get("unit") in WIND_UNITS:
+        return "wind"
+    is_of_warmth = limit.get("unit", "") in ("", *_DEGREES)
+    return {"above": "heat", "below": "frost"}.get(str(limit.get("side"))) if is_of_warmth else None
+
+
+def _is_limit_of(kind: str, limit: Slots) -> bool:
+    """Frost is watched from above, and all else from below."""
+    side = "below" if kind == "frost" else "above"
+    is_its_unit = kind in _UNITS_OF and limit.get("unit", "") in ("", *_UNITS_OF[kind])
+    return is_its_unit and limit.get("side", side) == side
+
+
+def _is_rate(mention: Mention) -> bool:
+    return bool(mention.when and mention.when.phrases == (TimePhrase(amount_seconds=_HOUR),))
+
+
+def _is_for_calm(message: Excerpt) -> bool:
+    """As in "when it stops raining" and "if it is not windy"."""
+    row = message.row
+    is_denied = any(
+        row[at].cue
+        and (
+            row.before(at, Tag.FUTURE).has(Tag.NOT)
+            or (row[at - 1].has(Tag.OR_NOT) and not row[at - 1].has(Tag.WHETHER))
+        )
+        for at in message.indexes
+    )
+    return is_denied or message.has(Tag.CEASE)
