@@ -83,7 +83,8 @@ class Invocation:
             for other in self.asker.runners_up.values()
         )
         rows = (
-            (Offer(label, call=self.call.at(other.reference), personal=True),) for label, other in labelled
+            (Offer(label, call=self.call.at(other.reference), role=Role.OTHER, personal=True),)
+            for label, other in labelled
         )
         return replace(response, offers=(*response.offers, *rows))
 

@@ -83,6 +83,8 @@ class Focus(StrEnum):
     COLDEST = "coldest"
     DRIEST = "driest"
     WETTEST = "wettest"
+    WINDIEST = "windiest"
+    CALMEST = "calmest"
     VERSUS_YESTERDAY = "versus_yesterday"  # `when` is the later day
 
     HOURLY = "hourly"
@@ -107,6 +109,15 @@ class Target:
 
 
 @dataclass(frozen=True)
+class Limit:
+    """A temperature or a wind speed that the weather is to be held against."""
+
+    value: float
+    unit: str = ""  # c, f or one of wind; none is the person's own
+    is_below: bool = False  # the side that was asked about
+
+
+@dataclass(frozen=True)
 class Question:
     """A stored format: add fields with defaults, and rename none."""
 
@@ -117,6 +128,7 @@ class Question:
     hours: int | None = None  # how long a best window must last
     arguments: Mapping[str, Any] = field(default_factory=dict, hash=False)  # for a tool's other needs
     units: tuple[str, ...] = ()  # for this answer alone: metric imperial kmh mph ms knots beaufort 12h 24h
+    limit: Limit | None = None
     confidence: float = field(default=1, compare=False)  # that this is what the words meant
 
     @property

@@ -38,6 +38,7 @@ class Role(StrEnum):
     CHOICE = "choice"  # its number or its name
     YES = "yes"
     NO = "no"
+    OTHER = "other"  # "no, the other one"
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ def typed_press(text: str, last: Turn, reader: Reader) -> Offer | None:
         matches = [offer for offer in offers if offer.role is Role.YES] or choices
     elif reader.is_no(text):
         matches = [offer for offer in offers if offer.role is Role.NO]
+    elif reader.is_the_other(text):
+        matches = [offer for offer in offers if offer.role is Role.OTHER]
     else:
         typed = fold(text).strip(" .!\u3002")
         matches = [offer for offer in choices if typed in map(str.strip, fold(offer.label).split(","))]

@@ -6,7 +6,7 @@ from datetime import datetime
 from agent.asker import Asker
 from agent.domain.place import HIDDEN_HOME
 from agent.domain.question import OWN_CLOCK, Intent, Question
-from agent.domain.response import CommandCall, Offer, Offers
+from agent.domain.response import CommandCall, Offer, Offers, Role
 from agent.nodes.remarks import TOOK_AS
 from agent.reading.reader import Reader
 from agent.sources.places.resolver import Surroundings
@@ -92,6 +92,7 @@ def offers_of_namesakes(results: Sequence[Result], asker: Asker) -> Offers:
             Offer(
                 asker.locale.say("I meant {place}", place=asker.locale.choice(other)),
                 (asked.meaning(typed, other.reference),),
+                role=Role.OTHER,
             ),
         )
         for typed, other in asker.runners_up.items()

@@ -10,7 +10,7 @@ from agent.chat import Reply
 from agent.domain.errors import UnreadablePeriod
 from agent.domain.question import OWN_CLOCK, Intent, Question, Target
 from agent.domain.resolving import period_of
-from agent.domain.response import Offer, Response, Role, aside
+from agent.domain.response import Offer, Offers, Response, Role, aside
 from agent.languages.locale import Locale, translatable
 from agent.reading.lexicon import Tag
 from agent.reading.reading import SURE, Reading
@@ -29,6 +29,7 @@ _PLEASANTRIES = {
     ),
 }
 _LONGEST_LABEL = 60
+_EITHER_HALF = range(5, 12)  # hours that people are out at, in the morning and in the evening
 
 
 def pleasantry(kind: Tag, locale: Locale) -> Response:
@@ -55,18 +56,37 @@ def remark_on(reading: Reading, asker: Asker, now: datetime) -> Response | None:
         if one.is_respelt and any(one.name in q.places for q in reading.questions)
     ]
     if reading.confidence < SURE or respelt:
-        notes.append(locale.say(TOOK_AS, reading=_described(reading.questions, asker, now)))
+        notes.append(locale.say(TOOK_AS, reading=(taken := _described(reading.questions, asker, now))))
         as_typed = tuple(
             one.meaning(respelt[0].name or "", respelt[0].typed) for one in reading.questions if respelt
         )
-        others.append(as_typed or reading.runner_up)
+        reads_the_same = _described(reading.runner_up, asker, now) == taken
+        others.append(as_typed or (() if reads_the_same else reading.runner_up))
     for note, by_weekday in _disagreements(reading.questions, asker, now):
         notes.append(note)
         others.append((by_weekday,))
     if reading.unread:
         notes.append(locale.say(LEFT_OUT, words=reading.unread))
-    offers = tuple((_offer(other, asker, now, Role.NONE),) for other in others if other)
-    return Response(Reply("\n".join(notes)), offers) if notes else None
+    offers: Offers = tuple((_offer(other, asker, now, Role.NONE),) for other in others if other)
+    offers += _other_half_of_the_day(reading.questions, asker, now)
+    return Response(Reply("\n".join(notes)), offers) if notes or offers else None
+
+
+def _other_half_of_the_day(questions: Sequence[Question], asker: Asker, now: datetime) -> Offers:
+    """ "Saturday at 8" says neither morning nor evening."""
+    (question, *more), when = questions, questions[0].when
+    is_one_time = not more and len(question.targets) == 1 and question.intent is Intent.WEATHER
+    if not (is_one_time and when and when.has_day and not when.is_present):
+        return ()
+    if any(one.clock or one.part or one.has_amount or one.hour not in _EITHER_HALF for one in when.phrases):
+        return ()
+    with suppress(UnreadablePeriod):
+        half = "pm" if period_of(when, now).start.hour < 12 else "am"
+        other = replace(when, phrases=tuple(replace(one, clock=half) for one in when.phrases))
+        label = asker.locale.say("I meant {time}", time=asker.locale.clock(period_of(other, now).start))
+        target = replace(question.targets[0], when=other)
+        return ((Offer(label, (replace(question, targets=(target,)),), personal=target.place is None),),)
+    return ()
 
 
 def _offer(questions: tuple[Question, ...], asker: Asker, now: datetime, role: Role) -> Offer:

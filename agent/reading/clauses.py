@@ -233,13 +233,20 @@ def _asking(clauses: Sequence[Excerpt]) -> list[Excerpt]:
         has_cue = bool(clause.weather_cues or clause.time_cues)
         if clause.has(Tag.NOT, Tag.NOT_AFTER) and not (clause.asks or clause.mentions):
             return False
+        is_denial = clause.row[clause.indexes[0]].has(Tag.NOT) and not clause.has(Tag.WHETHER, Tag.STOP)
+        if is_denial and clause.weather_cues and clause is not clauses[-1] and clauses[-1].weather_cues:
+            return False  # "I wasn't asking about rain, but about the cold"
         if clause.asks:
             return (
                 has_cue
                 or clause.has(Tag.HOW_IS, Tag.SUITS, Tag.FEASIBLE)
                 or (clause.is_terse and clause.has(Tag.FOLLOW) and bool(clause.mentions))
             )
-        return has_cue and clause.is_terse and not clause.is_past and clause.has(Tag.TOPIC)
+        is_listed = clause.row[clause.indexes[0]].has(Tag.AND) or clause.row[clause.indexes[-1] + 1].has(
+            Tag.AND
+        )
+        is_topic = clause.has(Tag.TOPIC) or (is_listed and bool(clause.time_cues))  # "time and weather"
+        return has_cue and clause.is_terse and not clause.is_past and is_topic
 
     def is_firm(clause: Excerpt) -> bool:
         """A story has its "can" and "see" too."""

@@ -76,11 +76,22 @@ class Conversion:
     @cached_property
     def _when(self) -> When | None:
         clause, previous = self.inquiry.clause_of(self.clock), self.situation.previous
+        lengths = {one: seconds for one in self.inquiry.whole.times if (seconds := _length_of(one))}
         days = [one for one in clause.times if one.when and one.when.has_day and not one.when.has_clock]
+        days = [one for one in days if one not in lengths]
         when = one_period(sorted([self.clock, *days[:1]], key=lambda one: one.first))
         if when and previous and previous.origin and self.inquiry.whole.has(Tag.FOLLOW, Tag.REPAIR):
             when = continuing(when, previous.when, is_fragment=True)
+        if when and len(lengths) == len(when.phrases) == 1 and self._asks_of_the_end:
+            ((length, seconds),) = lengths.items()
+            end = replace(when.phrases[0], amount_seconds=seconds, reach="later")
+            when = When(when.words if length is self.clock else f"{when.words} + {length.typed}", (end,))
         return when and replace(when, phrases=(*map(_as_a_clock_reads, when.phrases),))
+
+    @property
+    def _asks_of_the_end(self) -> bool:
+        """Of a flight or a meeting: "when do I land", "when is it over"."""
+        return self.inquiry.core.has(Tag.ARRIVE, Tag.TOWARDS, Tag.CEASE)
 
     @cached_property
     def _cues(self) -> list[int]:
@@ -223,6 +234,11 @@ class Conversion:
         if not clocks and previous and (is_own or (previous.origin == name and not others)):
             clocks = [one for one in previous.places if one != name] or self._last_clocks[:is_own]
         return tuple(clocks) or (OWN_CLOCK,)
+
+
+def _length_of(mention: Mention) -> float:
+    phrases = mention.when.phrases if mention.when else ()
+    return sum(one.amount_seconds for one in phrases if not one.reach)
 
 
 def _as_a_clock_reads(phrase: TimePhrase) -> TimePhrase:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agent.domain.question import Focus, Intent
+from agent.domain.question import Focus, Intent, Limit
 from agent.domain.when import When
 from agent.reading.clauses import Excerpt, Inquiry
 from agent.reading.lexicon import Tag
@@ -26,6 +26,8 @@ _DECISIVE = (
         Focus.COLDEST,
         Focus.DRIEST,
         Focus.WETTEST,
+        Focus.WINDIEST,
+        Focus.CALMEST,
         Focus.HOURLY,
         Focus.NEXT_DRY,
     ),
@@ -36,13 +38,18 @@ _RANKED = {
     Focus.TEMPERATURE: Focus.WARMEST,
     Focus.COLD: Focus.COLDEST,
     Focus.RAIN: Focus.WETTEST,
+    Focus.WIND: Focus.WINDIEST,
 }
+_OPPOSITES = ((Focus.WARMEST, Focus.COLDEST), (Focus.WETTEST, Focus.DRIEST), (Focus.WINDIEST, Focus.CALMEST))
+_OPPOSITE = {one: other for pair in _OPPOSITES for one, other in (pair, pair[::-1])}
 # What a ranking of places asks about any one of them.
 UNRANKED = {
     Focus.WARMEST: Focus.HOT,
     Focus.COLDEST: Focus.COLD,
     Focus.DRIEST: Focus.RAIN,
     Focus.WETTEST: Focus.RAIN,
+    Focus.WINDIEST: Focus.WIND,
+    Focus.CALMEST: Focus.WIND,
 }
 _NEXT = {
     Focus.HOT: Focus.NEXT_WARM,
@@ -87,6 +94,8 @@ def intent_of(inquiry: Inquiry, whens: Sequence[When]) -> Intent:
 def focus_of(inquiry: Inquiry, are_several: bool, is_dated: bool) -> Focus:
     """`are_several` places or days, which can be ranked."""
     core = inquiry.core
+    if not (core.weather_cues or core.mentions or core.strays) and len(core.words) <= 2:
+        core = inquiry.whole  # "it won't rain, will it?"
     if Focus.VERSUS_USUAL in core.focuses(Intent.USUAL):
         return Focus.VERSUS_USUAL
     focuses: list[Focus] = [
@@ -102,7 +111,7 @@ def focus_of(inquiry: Inquiry, are_several: bool, is_dated: bool) -> Focus:
             return _LAST.get(focuses[0], focuses[0])
         if (
             (asks_when or core.has(Tag.NEXT_TIME))
-            and not core.has(Tag.CEASE, Tag.COMPARE)
+            and not core.has(Tag.CEASE, Tag.COMPARE, Tag.LESS)
             and focuses[0] in _NEXT
         ):
             return _NEXT[focuses[0]]
@@ -128,10 +137,23 @@ def _refined(said: Sequence[Focus], core: Excerpt, are_several: bool) -> Focus:
         return Focus.RAIN_STOP
     if focus is Focus.RAIN and core.has(Tag.WHEN):
         return Focus.RAIN_START
-    is_ranking = (are_several and core.has(Tag.COMPARE, Tag.THAN, Tag.THAN_AFTER)) or (
-        core.has(Tag.WHICH_DAY) and focus in _WARMTH
+    is_less = core.has(Tag.LESS)
+    is_ranking = (are_several and core.has(Tag.COMPARE, Tag.THAN, Tag.THAN_AFTER, Tag.LESS)) or (
+        core.has(Tag.WHICH_DAY) and (is_less or focus in (*_WARMTH, Focus.WIND))
     )
-    return ranked(focus) if is_ranking else focus
+    if not is_ranking:
+        return focus
+    return _OPPOSITE.get(ranked(focus), focus) if is_less else ranked(focus)
+
+
+def limit_in(inquiry: Inquiry) -> Limit | None:
+    """As in "will it drop below 10?"."""
+    limits = [one for one in inquiry.core.values("side") if "amount" in one]
+    if len(limits) != 1:
+        return None
+    (said,) = limits
+    value = float(said["amount"]) * float(said.get("sign", 1))
+    return Limit(value, str(said.get("unit", "")), is_below=said["side"] == "below")
 
 
 def ranked(focus: Focus) -> Focus:

@@ -51,6 +51,8 @@ class Tag(StrEnum):
     VERIFY = auto()
     HEARSAY = auto()
     UNDATED = auto()
+    EARLY = auto()
+    LATE = auto()
     THEN = auto()
 
     AT = auto()
@@ -95,6 +97,7 @@ class Tag(StrEnum):
     NEXT_TIME = auto()
     CEASE = auto()
     COMPARE = auto()
+    LESS = auto()
     THAN = auto()
     THAN_AFTER = auto()
     SUITS = auto()

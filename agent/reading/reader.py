@@ -139,6 +139,9 @@ class Reader:
     def is_no(self, text: str) -> bool:
         return short_answer(text) == "no"
 
+    def is_the_other(self, text: str) -> bool:
+        return short_answer(text) == "other"
+
     def ordinal(self, text: str) -> int | None:
         """Which of some choices the message picks, counted from 1."""
         answer = short_answer(text) or ""

@@ -10,4 +10,5 @@ def short_answer(text: str, language: str | None = None) -> str | None:
         return None
     lexicon = lexicon_for(text, language)
     answers = set(lexicon.scan(text).rewritten(*lexicon.answers) or ())
+    answers -= {"no"} if "other" in answers else set()  # "no, the other one"
     return answers.pop() if len(answers) == 1 else None

@@ -34,8 +34,16 @@ def merged(times: Sequence[Mention]) -> list[tuple[Mention, When]]:
         if when.phrases == _NOW:
             periods += [(day, its) for its in own or [when]]
         else:
-            periods += [(day, with_hours(when, its)) for its in own] or [(day, when)]
+            is_kept = not own or any(_are_two_times(when, its) for its in own)
+            periods += [(day, one) for one in [when] * is_kept + [with_hours(when, its) for its in own]]
     return periods
+
+
+def _are_two_times(dated: When, hours: When) -> bool:
+    """As "Friday at 8" and "at 9pm" are. "Sunday morning" and "at 10" are one."""
+    first, second = dated.phrases[:1], hours.phrases[:1]
+    are_parts = all(one.part and one.hour is None for one in (*first, *second))
+    return bool(first) and ((dated.has_clock and hours.has_clock) or (are_parts and first != second))
 
 
 def with_hours(days: When, hours: When) -> When:
@@ -47,6 +55,8 @@ def with_hours(days: When, hours: When) -> When:
     dated = [phrase for phrase in days.phrases if phrase.has_day or phrase.has_amount]
     if not (opening.part or opening.clock):
         said["part"] = dated[0].part  # "tonight", and then "at 8"
+    if opening.hour is None and dated[0].hour is not None and not (dated[0].part or dated[0].clock):
+        said |= {"hour": dated[0].hour, "minute": dated[0].minute}  # "Friday at 8", and then "in the evening"
     phrases = [replace(phrase, **said) for phrase in dated]
     day_words, hour_words = days.day_words or days.words, hours.hour_words or hours.words
     return When(f"{day_words} {hour_words}", (*phrases, *map(_hours_only, rest)), day_words, hour_words)
@@ -73,6 +83,9 @@ def continuing(when: When, earlier: When | None, is_fragment: bool) -> When:
     ):
         days = (replace(one, years=said.years, year=said.year) for one in earlier.phrases)  # "and last year?"
         return When(f"{earlier.words} {when.words}", tuple(days))
+    if said.clock and not (said.has_time or said.has_day):  # "no, pm"
+        same = (replace(one, clock=said.clock, part=None) for one in earlier.phrases)
+        return replace(earlier, words=f"{earlier.words} {when.words}", phrases=tuple(same))
     if not when.has_day:
         when = _in_same_half(when, before)
         return with_hours(day, when) if (day := without_hours(earlier)) else when
@@ -129,8 +142,9 @@ def _in_same_half(when: When, before: TimePhrase) -> When:
     said, *rest = when.phrases
     if rest or said.hour is None or before.hour is None or said.clock or said.part:
         return when
-    is_near = before.clock in ("am", "pm") and said.hour < 12 and abs(said.hour - before.hour % 12) <= 3
-    return replace(when, phrases=(replace(said, clock=before.clock),)) if is_near else when
+    is_near = before.clock != "24h" and said.hour < 12 and abs(said.hour - before.hour % 12) <= 3
+    part = None if before.part == "noon" else before.part
+    return replace(when, phrases=(replace(said, clock=before.clock, part=part),)) if is_near else when
 
 
 def paired(

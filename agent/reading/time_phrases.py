@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from typing import Any
 
+from agent.domain.period import PART_HOURS, DayPart
 from agent.domain.when import DAY_FIELDS, TimePhrase, When
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
@@ -72,8 +73,10 @@ def find_times(
                 if ends[0].fields["day"] >= ((anchor and anchor.phrases[-1].day) or 0)
                 else month % 12 + 1
             )
-        phrases = [phrase for end in ends for phrase in _phrases(end.fields, anchor, day_first)]
         first, last = ends[0].first, ends[-1].last
+        if "hour" in ends[0].fields and not any({"clock", "part"} & end.fields.keys() for end in ends):
+            ends[0].fields |= _half_of_the_day(row, first, last, ends[0].fields["hour"])
+        phrases = [phrase for end in ends for phrase in _phrases(end.fields, anchor, day_first)]
         timed = [row[index] for index in range(first, last + 1) if row[index].when is not None]
         words = row.typed(first, last)
         days = [token for token in timed if names_day(token) or "unit" in (token.when or ())]
@@ -86,6 +89,18 @@ def find_times(
     # Words that cannot be worked out are handed on as the period, so that the reply says so.
     mentions += [Mention(MentionKind.TIME, at, at, row[at].typed, when=When(row[at].typed)) for at in undated]
     return sorted(mentions, key=lambda mention: mention.first)
+
+
+def _half_of_the_day(row: Row, first: int, last: int, hour: int) -> dict[str, str]:
+    """Dinner at 8 is in the evening, and milking at 5 in the morning. The nearest such word decides."""
+    hints = [at for at, token in enumerate(row.tokens) if token.has(Tag.EARLY, Tag.LATE)]
+    nearest = min(hints, key=lambda at: abs(at - first), default=None)
+    if nearest is None or not 4 <= hour <= 11:
+        return {}
+    between = row.tokens[min(nearest, last) + 1 : max(nearest, first)]
+    if any("hour" in (token.when or ()) for token in between):
+        return {}
+    return {"clock": "am" if row[nearest].has(Tag.EARLY) else "pm"}
 
 
 def _is_next_leg(row: Row, before: Mention, said: _Said) -> bool:
@@ -180,12 +195,10 @@ def _periods(row: Row, taken: set[int]) -> list[list[_Said]]:
             ):
                 current.fields["opens_range"], current.last = True, index  # "Monday until Friday"
                 continue
-            are_hours = (
-                bool(_TIME_FIELDS & current.fields.keys() & said.keys()) and not DAY_FIELDS & said.keys()
+            is_between = row.before(periods[-1][0].first).has(Tag.BETWEEN) or any(
+                word.has(Tag.BETWEEN) and word.is_unspaced for word in row.tokens[index + 1 : index + 3]
             )
-            is_range = is_range or (
-                is_listed and (are_hours or row.before(periods[-1][0].first).has(Tag.BETWEEN))
-            )
+            is_range = is_range or (is_listed and (is_between or _adjoin(row, current.fields, index)))
             is_parted = any(word.has(Tag.PAUSE) for word in between) or row.breaks_before(index)
             if _begins_another(current.fields, said, is_range or is_listed, is_parted):
                 is_moved = any(word.has(Tag.REPAIR) for word in row.tokens[max(current.first - 4, 0) : index])
@@ -202,6 +215,20 @@ def _periods(row: Row, taken: set[int]) -> list[list[_Said]]:
         sums = {name: current.fields.get(name, 0) + said[name] for name in _AMOUNTS & said.keys()}
         current.fields |= said | sums
     return periods
+
+
+def _adjoin(row: Row, current: dict[str, Any], index: int) -> bool:
+    """Of "afternoon and evening" and "5 or 6", but not of "8 and 5pm", which are two times."""
+    said: dict[str, Any] = {**(row[index].when or {})}
+    said |= (row[index + 1].when or {}) if "hour" not in said else {}
+    if DAY_FIELDS & said.keys() or ("hour" in current) != ("hour" in said):
+        return False
+    if "hour" in said:
+        return bool(said["hour"] == current["hour"] + 1 and said.get("part") in (None, current.get("part")))
+    if "part" not in said or "part" not in current:
+        return False
+    (start, end), (later, _) = (PART_HOURS[DayPart(one["part"])] for one in (current, said))
+    return start < later <= end
 
 
 def _with_amount(when: Slots) -> dict[str, Any]:
@@ -259,7 +286,9 @@ def _phrases(said: dict[str, Any], anchor: When | None, day_first: bool) -> Iter
     if DAY_FIELDS & said.keys():
         said = {**said, "now": False}
     phrase = TimePhrase(**{name: said[name] for name in _FIELDS & said.keys()})
-    if "same" in said:
+    if "same" in said and phrase.amount_seconds:
+        yield _hours_on(anchor, phrase)
+    elif "same" in said:
         yield from _counted_from(anchor, phrase)
     else:
         yield phrase
@@ -278,6 +307,14 @@ def _other_end(said: dict[str, Any], phrase: TimePhrase) -> Iterator[TimePhrase]
         yield TimePhrase(hour=said["to_hour"], clock="24h")
     if "to_weekday" in said:
         yield TimePhrase(weekday=said["to_weekday"])
+
+
+def _hours_on(anchor: When | None, phrase: TimePhrase) -> TimePhrase:
+    """For "an hour later": counted from the last time of day, or else from now."""
+    if not (anchor and len(anchor.phrases) == 1 and anchor.has_clock):
+        return replace(phrase, shift=0, reach="later" if phrase.shift > 0 else "ago")
+    base = anchor.phrases[0]
+    return replace(base, minute=base.minute + phrase.shift * int(phrase.amount_seconds // 60))
 
 
 def _outer_day(ends: Sequence[TimePhrase], is_last: bool) -> TimePhrase | None:
@@ -326,7 +363,7 @@ def _counted_from(anchor: When | None, phrase: TimePhrase) -> Iterator[TimePhras
         yield replace(base, near_weekday=(base.near_weekday + phrase.shift - 1) % 7 + 1, **hours)
         return
     counts = sorted({phrase.shift, phrase.shift * int(phrase.amount_days or 1)})
-    for shift in counts[-1:] if phrase.reach == "later" else counts:
+    for shift in [max(counts, key=abs)] if phrase.reach == "later" else counts:
         if base.days is not None:
             yield replace(base, days=base.days + shift, **hours)
         else:

@@ -16,7 +16,9 @@ def settle_time_words(tokens: Sequence[Token], earlier: When | None = None) -> l
     for order in (range(len(tokens)), reversed(range(len(tokens)))):
         for index in order:
             if settled[index].has(Tag.NUMBER) and (
-                when := _number_as_time(settled, index) or _number_in_place_of(earlier, settled, index)
+                when := _number_as_time(settled, index)
+                or _opens_hours(settled, index, earlier)
+                or _number_in_place_of(earlier, settled, index)
             ):
                 settled[index] = replace(settled[index], tags=frozenset(), when=when)
     for index, token in enumerate(settled):
@@ -42,6 +44,9 @@ def _has_its_company(tokens: Sequence[Token], index: int, when: Slots, earlier: 
         needs = "either"  # "first" and "second" are seldom dates
     if needs is None or needs == "nothing":
         return needs is None or len(tokens) == 1
+    if needs == "clock":  # "no, pm"
+        is_last = all(one.has(Tag.STOP, Tag.MARK, Tag.COURTESY) for one in tokens[index + 1 :])
+        return is_last and earlier is not None and earlier.has_clock
     if needs == "capital":  # "May" is a month where "may" is a verb
         is_noun = index > 0 and (token.typed.istitle() or tokens[index - 1].has(Tag.ARTICLE, Tag.USUALLY))
         return is_noun or len(tokens) == 1
@@ -63,6 +68,9 @@ def _has_its_company(tokens: Sequence[Token], index: int, when: Slots, earlier: 
 
 def _number_as_time(tokens: Sequence[Token], index: int) -> Slots | None:
     number = tokens[index].number
+    follows_an_hour = index > 1 and tokens[index - 1].has(Tag.TO) and "hour" in (tokens[index - 2].when or ())
+    if follows_an_hour and (clock := as_clock(tokens[index])):
+        return clock
     if number is None or number != int(number) or number > 31:
         return None
     for step in (1, -1):
@@ -84,6 +92,22 @@ def _number_as_time(tokens: Sequence[Token], index: int) -> Slots | None:
         if (follows_edge or "part" in (beside.when or ())) and number <= 12 and tokens[index].typed.isascii():
             return {"hour": int(number)}
     return None
+
+
+def _opens_hours(tokens: Sequence[Token], index: int, earlier: When | None) -> Slots | None:
+    """The 2 of "Saturday 2-4" and of "from 2 to 4", unless they count something else."""
+    before, _, link, end, after = (
+        tokens[at] if 0 <= at < len(tokens) else NOTHING for at in range(index - 1, index + 4)
+    )
+    clock = as_clock(tokens[index])
+    if not (clock and link.has(Tag.TO) and as_clock(end)) or after.is_name or after.value:
+        return None
+    is_by_a_day = any({"days", "weekday"} & {*(one.when or ())} for one in (before, after))
+    is_dated = any("month" in (one.when or ()) for one in tokens) or (
+        earlier is not None and not earlier.has_clock and any(one.day or one.month for one in earlier.phrases)
+    )
+    is_clock = is_by_a_day or (before.has(Tag.FROM) and max(tokens[index].number or 0, end.number or 0) < 13)
+    return clock if is_clock and not is_dated else None
 
 
 def _number_in_place_of(earlier: When | None, tokens: Sequence[Token], index: int) -> Slots | None:

@@ -10,7 +10,7 @@ from agent.domain.question import Focus, Intent, Question, Target
 from agent.domain.when import TimePhrase, When
 from agent.reading.clauses import Inquiry
 from agent.reading.evidence import Choice, Evidence, Way, chance_of, weigh
-from agent.reading.focuses import UNRANKED, focus_of, intent_of
+from agent.reading.focuses import UNRANKED, focus_of, intent_of, limit_in
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
 from agent.reading.roles import Listing, Selection
@@ -20,6 +20,8 @@ _SEEKS_ITS_OWN_DAY = (
     *(Focus.OUTLOOK, Focus.NEXT_DRY, Focus.NEXT_WARM, Focus.NEXT_COLD, Focus.NEXT_FROST, Focus.NEXT_SNOW),
     *(Focus.NEXT_SUN, Focus.LAST_RAIN, Focus.LAST_SNOW, Focus.LAST_FROST),
 )
+_NOT_OF_WARMTH = (Focus.DRIEST, Focus.WETTEST, Focus.WINDIEST, Focus.CALMEST)
+_A_DAY_AHEAD = (TimePhrase(amount_seconds=24 * 3600, reach="within"),)
 _TODAY = (TimePhrase(days=0),)
 
 
@@ -50,7 +52,28 @@ class WeatherReading:
     def _times(self) -> list[Mention]:
         """Without the length of an outing, or the day that another is compared with."""
         times = [one for listing in self.selection.times for one in listing.mentions]
-        return [one for one in times if one not in (self._length, self._baseline(times))]
+        is_only_length = self._length and self._length.when and not _is_placed(self._length.when)
+        spare = (self._length if is_only_length else None, self._baseline(times))
+        return sorted({*times, *self._other_hours(times)} - {*spare}, key=lambda one: one.first)
+
+    def _other_hours(self, chosen: Sequence[Mention]) -> Iterator[Mention]:
+        """Of the chosen day. The ranker knows days alone, and a dry 8:00 must not answer for a wet 21:00."""
+        whole = self.inquiry.whole
+        days = [one for one in whole.times if one.when and one.when.has_day and _is_placed(one.when)]
+        is_timed = any(phrase.has_time for one in chosen if one.when for phrase in one.when.phrases)
+        if (
+            not is_timed
+            or len(whole.places) > 1
+            or whole.has(Tag.REPAIR, Tag.NOT, Tag.NOT_AFTER, Tag.ABANDONED)
+        ):
+            return
+        for one in whole.times:
+            if one.when and one not in days and any(phrase.has_time for phrase in one.when.phrases):
+                day = min(
+                    days, key=lambda day: (day.first > one.first, abs(day.first - one.first)), default=None
+                )
+                if (day is None or day in chosen) and not self.inquiry.clause_of(one).is_past:
+                    yield from [] if self.inquiry.clause_of(one).has(Tag.DAILY, Tag.EVERY) else [one]
 
     @cached_property
     def _length(self) -> Mention | None:
@@ -71,9 +94,15 @@ class WeatherReading:
         return days[offsets[0]] if is_day_on_day else None
 
     @cached_property
+    def _day_before(self) -> When | None:
+        baseline = self._baseline([one for listing in self.selection.times for one in listing.mentions])
+        return baseline.when if baseline else None
+
+    @cached_property
     def _focus(self) -> Focus:
-        if self._baseline([one for listing in self.selection.times for one in listing.mentions]):
-            return Focus.VERSUS_YESTERDAY
+        if self._day_before:
+            ranking = focus_of(self.inquiry, are_several=True, is_dated=True)
+            return ranking if ranking in _NOT_OF_WARMTH else Focus.VERSUS_YESTERDAY
         are_several = len(self._places) > 1 or len(self._times) > 1 or self._compares_with_the_last
         are_several = are_several or (
             not self._places and len(self.previous.places) > 1 if self.previous else False
@@ -207,9 +236,14 @@ class WeatherReading:
             targets = [
                 replace(place, when=when) for own in places for place in own for when in alike or [None]
             ]
-        if not self._times and core.has(Tag.WHEN):
+        if self._day_before and self._focus in _NOT_OF_WARMTH:
+            first = self._day_before.phrases[0].days or 0
+            both = When(self._day_before.words, (TimePhrase(days=first), TimePhrase(days=first + 1)))
+            targets = [replace(one, when=both) for one in targets]
+        elif not self._times and core.has(Tag.WHEN):
             # "When does it start?" keeps tomorrow, but an hour would answer the question for it.
-            targets = [replace(one, when=one.when and without_hours(one.when)) for one in targets]
+            ahead = When("", _A_DAY_AHEAD) if self._focus is Focus.WIND else None
+            targets = [replace(one, when=(one.when and without_hours(one.when)) or ahead) for one in targets]
         if (
             core.has(Tag.PAST)
             and core.is_past
@@ -224,7 +258,7 @@ class WeatherReading:
         intent, focus = intent_of(self.inquiry, [one.when for one in targets if one.when]), self._focus
         is_restated = (
             self.is_fragment
-            and not core.has(Tag.HOW_IS)
+            and not (core.has(Tag.HOW_IS) or self.inquiry.whole.weather_cues)
             and previous is not None
             and (intent is Intent.USUAL) == (previous.intent is Intent.USUAL)
         )
@@ -246,7 +280,8 @@ class WeatherReading:
         hours = previous.hours if previous and self.is_fragment else None
         if focus is Focus.BEST_WINDOW and self._length and self._length.when:
             hours = min(24, max(1, ceil(self._length.when.phrases[0].amount_seconds / 3600)))
-        return Question(intent, tuple(targets), focus, hours=hours)
+        limit = limit_in(self.inquiry) or (previous.limit if previous and self.is_fragment else None)
+        return Question(intent, tuple(targets), focus, hours=hours, limit=limit)
 
     def _earlier_targets(self) -> list[Target]:
         """Of a journey with a day for each place, only the leg that is meant."""
@@ -308,6 +343,10 @@ class WeatherReading:
         else:
             order = [min(range(len(lists)), key=lambda at: _apart(place, lists[at][0])) for place in places]
         return [_sharing_week(whens) for _, whens in lists], order
+
+
+def _is_placed(when: When) -> bool:
+    return any(phrase.has_day or phrase.has_time for phrase in when.phrases)
 
 
 def _either_way(what: str, evidence: Evidence | bool) -> Iterator[tuple[bool, float, Sequence[str]]]:

@@ -68,7 +68,8 @@ class GetWeather(Tool[WeatherArguments, WeatherFacts]):
         if question.focus not in ABOUT_AIR:
             forecast = self.weather.air.beside(place, forecast, asker.incoming.kind is Kind.SCHEDULED)
         if question.focus not in ABOUT_DANGER:
-            return await self.warnings.beside(place, forecast)
+            facts = await self.warnings.beside(place, forecast)
+            return replace(facts, limit=question.limit) if question.limit else facts
         try:
             facts, official = await asyncio.gather(
                 forecast, self.warnings.check(place, PATIENCE_FOR_A_SIDE_NOTE)

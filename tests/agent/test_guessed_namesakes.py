@@ -1,5 +1,7 @@
 """A namesake that was a guess is named in the reply, once."""
 
+import pytest
+
 from tests.talk import GROUP
 
 
@@ -63,3 +65,12 @@ async def test_a_guess_can_be_corrected_in_words(talk):
     await talk.say("weather in Perth tomorrow")
 
     assert "Western Australia" in await talk.text("no, the one in Australia")
+
+
+@pytest.mark.parametrize("correction", ["no, the other one", "Wrong one!", "不是，另一个"])
+async def test_the_other_one_can_be_asked_for_in_words(talk, correction):
+    await talk.say("/home Edinburgh")
+    await talk.say("weather in Perth tomorrow")
+
+    (card,) = (await talk.say(correction)).cards
+    assert "Western Australia" in card.title

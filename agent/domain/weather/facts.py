@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from agent.domain.period import PART_HOURS, DayPart, Grain, Period
 from agent.domain.place import Place
-from agent.domain.question import Focus
+from agent.domain.question import Focus, Limit
 from agent.domain.warnings import WarningReport
 from agent.domain.weather import codes
 from agent.domain.weather.air import Air
@@ -44,6 +44,7 @@ class WeatherFacts:
     is_cut: bool = False  # more was asked for than there is data for
     age: timedelta | None = None  # set when this is older data, served in an outage
     official: WarningReport | None = None  # the place's warnings, where they were looked up
+    limit: Limit | None = None
 
     @classmethod
     def gather(

@@ -1,4 +1,4 @@
-"""Which of several places or days is the warmest, coldest, driest or wettest."""
+"""Which of several places or days is the warmest, coldest, driest, wettest, windiest or calmest."""
 
 from collections.abc import Mapping
 from typing import TypeVar
@@ -8,17 +8,20 @@ from agent.domain.weather.hours import Summary
 
 Label = TypeVar("Label")
 
+BY_WIND = (Focus.WINDIEST, Focus.CALMEST)
 # What each focus ranks by, when it is asked of several places.
 RANKED_AS = {
     **dict.fromkeys((Focus.WARMEST, Focus.HOT, Focus.TEMPERATURE), Focus.WARMEST),
     **dict.fromkeys((Focus.COLDEST, Focus.COLD), Focus.COLDEST),
     **dict.fromkeys((Focus.WETTEST, Focus.RAIN), Focus.WETTEST),
-    Focus.DRIEST: Focus.DRIEST,
+    **{focus: focus for focus in (Focus.DRIEST, *BY_WIND)},
 }
 
 
 def measure(summary: Summary, ranking: Focus) -> float | None:
-    """The high for warmth, the low for cold, the amount for rain."""
+    """The high for warmth, the low for cold, the amount for rain, the strongest steady wind for wind."""
+    if ranking in BY_WIND:
+        return summary.wind
     if ranking in (Focus.DRIEST, Focus.WETTEST):
         return summary.precipitation
     return summary.high if ranking is Focus.WARMEST else summary.low
@@ -26,7 +29,7 @@ def measure(summary: Summary, ranking: Focus) -> float | None:
 
 def ranked(entries: Mapping[Label, Summary], ranking: Focus) -> list[Label]:
     """The winner first; the chance of rain settles a tie. An entry without the reading is left out."""
-    sign = -1 if ranking in (Focus.WARMEST, Focus.WETTEST) else 1
+    sign = -1 if ranking in (Focus.WARMEST, Focus.WETTEST, Focus.WINDIEST) else 1
     keys = {
         label: (sign * value, sign * (summary.chance or 0) * (ranking in (Focus.DRIEST, Focus.WETTEST)))
         for label, summary in entries.items()

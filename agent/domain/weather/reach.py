@@ -7,6 +7,7 @@ from agent.domain.period import Grain, Period
 from agent.domain.question import Focus, Intent, Question, Target
 from agent.domain.weather.forecast import DAY
 from agent.domain.weather.past import LAST_TIME
+from agent.domain.weather.ranking import BY_WIND
 
 PAST = "past"  # the intent of a weather question that was handed on to the past
 BEYOND_FORECAST = {"beyond_forecast": True}  # the arguments of one that was handed on to the usual
@@ -40,4 +41,5 @@ def answering_intent(period: Period, focus: Focus, now: datetime, forecast_days:
 def handed_on(question: Question, target: Target, intent: Intent | str) -> Question:
     """One target of a question, for the tool that `answering_intent` chose."""
     arguments = BEYOND_FORECAST if intent is Intent.USUAL and question.focus is not Focus.VERSUS_USUAL else {}
-    return replace(question, intent=intent, targets=(target,), arguments=arguments)
+    focus = Focus.WIND if question.focus in BY_WIND else question.focus  # only the forecast ranks by wind
+    return replace(question, intent=intent, targets=(target,), focus=focus, arguments=arguments)

@@ -11,7 +11,9 @@ from agent.domain.weather.forecast import DAY, HOUR, Forecast, midnight
 
 WEEK = 7
 DEFAULT_WINDOW_HOURS = 2
-RANKING = frozenset({Focus.WARMEST, Focus.COLDEST, Focus.DRIEST, Focus.WETTEST})
+RANKING = frozenset(
+    {Focus.WARMEST, Focus.COLDEST, Focus.DRIEST, Focus.WETTEST, Focus.WINDIEST, Focus.CALMEST}
+)
 NEXT_TIME = frozenset(
     {Focus.NEXT_DRY, Focus.NEXT_SUN, Focus.NEXT_SNOW, Focus.NEXT_FROST, Focus.NEXT_WARM, Focus.NEXT_COLD}
 )

@@ -8,6 +8,7 @@ SNOW = 0.1  # cm in an hour that makes it a snowy hour
 
 FROST = 0  # °C, at or below
 GROUND_FROST = 3  # °C, at or below: the ground is colder than the air at 2 m
+BITTER = -15  # °C felt, at or below: named to someone who asks whether it is safe
 COLD = 8  # °C felt, at or below: a warm coat
 COOL = 16  # °C felt, at or below: a jacket
 WARM = 26  # °C felt

@@ -15,6 +15,7 @@ _AWAKE = range(5, 23)
 
 
 class Flaw(Enum):
+    ICY = auto()
     WET = auto()
     WINDY = auto()
     COLD = auto()
@@ -76,6 +77,10 @@ def best_windows(facts: WeatherFacts) -> list[OutdoorWindow]:
 def _flaws(hour: Hour, is_dark: bool, is_polluted: bool) -> list[Flaw]:
     felt = hour.felt or 0
     checks = (
+        (
+            Flaw.ICY,
+            hour.code in codes.FREEZING or (hour.is_wet and (hour.temperature or 0) <= thresholds.FROST),
+        ),
         (Flaw.WET, hour.is_wet or (hour.chance or 0) >= thresholds.RAIN_LIKELY),
         (Flaw.WINDY, (hour.gusts or hour.wind or 0) >= thresholds.WINDY),
         (Flaw.COLD, felt < thresholds.OUTDOOR_LOW),

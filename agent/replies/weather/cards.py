@@ -13,6 +13,7 @@ from agent.languages.locale import Locale
 from agent.replies.weather import comparisons, gauges, layout, outdoors, overview, wet
 from agent.replies.weather.air import air_card
 from agent.replies.weather.dangers import DISASTERS, danger_first, disaster
+from agent.replies.weather.limits import against_limit
 from agent.replies.weather.moon import moon_card
 from agent.replies.weather.next_time import next_time
 from agent.replies.weather.official import with_official
@@ -84,7 +85,7 @@ def _card(facts: WeatherFacts, locale: Locale) -> Card:
         return danger_first(air_card(facts, facts.air, locale), [facts], locale)
     if facts.focus in _OWN_CARDS:
         return danger_first(_OWN_CARDS[facts.focus](facts, locale), [facts], locale)
-    opening = _ANSWERS.get(facts.focus, overview.general)(facts, locale)
+    opening = against_limit(facts, locale) or _ANSWERS.get(facts.focus, overview.general)(facts, locale)
     shown = opening.about or facts
     if facts.focus is Focus.HOURLY and facts.hours:
         details = layout.hour_rows(facts, locale)

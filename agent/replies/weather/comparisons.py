@@ -11,7 +11,7 @@ from agent.domain.weather.advice import Judgement
 from agent.domain.weather.facts import WeatherFacts
 from agent.domain.weather.forecast import DAY
 from agent.domain.weather.hours import Summary
-from agent.domain.weather.ranking import RANKED_AS, measure, ranked
+from agent.domain.weather.ranking import BY_WIND, RANKED_AS, measure, ranked
 from agent.domain.weather.spans import RANKING
 from agent.languages.locale import Locale, translatable
 from agent.replies import units
@@ -42,6 +42,14 @@ _WINS = {
         translatable("{winner} is wetter"), translatable("{winner} is the wettest"),
         translatable("{winner} are the wettest"),
     ),
+    Focus.WINDIEST: (
+        translatable("{winner} is windier"), translatable("{winner} is the windiest"),
+        translatable("{winner} are the windiest"),
+    ),
+    Focus.CALMEST: (
+        translatable("{winner} is calmer"), translatable("{winner} is the calmest"),
+        translatable("{winner} are the calmest"),
+    ),
 }  # fmt: skip
 _BY_RAIN = (Focus.DRIEST, Focus.WETTEST)
 _NOTICEABLE = 2  # printed degrees
@@ -58,7 +66,7 @@ def comparison_card(group: Sequence[WeatherFacts], locale: Locale) -> Card:
     where = _where_it_rains(entries, locale, time) if group[0].focus is Focus.RAIN else None
     headline = where or _verdict(entries, ranking, locale, time)
     is_one_place = len({facts.place for facts in group}) == 1
-    lines = []
+    lines, more = [], readings.wind if ranking in BY_WIND else readings.feels_like
     for facts, summary in zip(group, summaries, strict=True):
         is_dark = readings.in_the_dark(facts.hours, facts)
         is_day = facts.period.grain is Grain.DAY
@@ -66,7 +74,7 @@ def comparison_card(group: Sequence[WeatherFacts], locale: Locale) -> Card:
             lines.append(layout.row(dated(facts, locale), summary, locale, is_dark=is_dark, is_day=is_day))
             continue
         figures = layout.row("", summary, locale, is_dark=is_dark, is_day=is_day)
-        lines += [layout.title(facts, locale, ""), line(figures, readings.feels_like(summary, locale))]
+        lines += [layout.title(facts, locale, ""), line(figures, more(summary, locale))]
     lines += dict.fromkeys(caveat for facts in group for caveat in layout.caveats(facts, locale))
     title = layout.place_name(group[0].place, locale) if is_one_place else ""
     return danger_first(layout.card(headline, title, lines, group[0].forecast.credit, locale), group, locale)
@@ -79,6 +87,8 @@ def extreme(facts: WeatherFacts, locale: Locale) -> Opening:
         return Opening(_verdict(days, facts.focus, locale, when(facts, locale), are_days=True))
     if facts.focus in _BY_RAIN:
         return wet.rain(facts, locale)
+    if facts.focus in BY_WIND:
+        return overview.wind(facts, locale)
     value = measure(facts.summary, facts.focus)
     hour = next((hour for hour in facts.hours if hour.temperature == value), None)
     if value is None or hour is None or facts.is_instant:
@@ -197,13 +207,16 @@ def _against(figure: str, other: str, label: str, locale: Locale) -> str:
 def _bare(summary: Summary, ranking: Focus, locale: Locale) -> str:
     if ranking in _BY_RAIN:
         return readings.amount(summary, locale) or readings.chance(summary, locale) or locale.say("no rain")
-    return units.temperature(measure(summary, ranking) or 0, locale)
+    in_units = units.wind_speed if ranking in BY_WIND else units.temperature
+    return in_units(measure(summary, ranking) or 0, locale)
 
 
 def _figure(summary: Summary, ranking: Focus, locale: Locale) -> str:
     if ranking in _BY_RAIN:
         return readings.precipitation(summary, locale) or locale.say("no rain")
     bare = _bare(summary, ranking, locale)
+    if ranking in BY_WIND:
+        return locale.say("wind up to {figure}", figure=bare)
     if summary.low == summary.high:
         return bare
     message = (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agent.chat import Card
 from agent.domain.question import Focus
-from agent.domain.weather import codes, thresholds
+from agent.domain.weather import advice, codes, thresholds
 from agent.domain.weather.facts import WeatherFacts
 from agent.domain.weather.forecast import DAY
 from agent.domain.weather.hazards import Danger, Threat
@@ -21,6 +21,7 @@ from agent.replies.weather.timing import hours_of, on_day, on_some_days, when, w
 SIGN = "⚠️"
 _MOST_IN_HEADLINE = 2
 _MOST_TIMES = 2
+_DOWNPOURS = (65, 82)  # weather codes
 _ROOM = 870  # characters, so that a card can be a picture's caption
 
 _NAMES = {  # by grade
@@ -135,20 +136,47 @@ def disaster(facts: WeatherFacts, locale: Locale) -> Opening:
     if not figures:
         return Opening(cannot_tell(locale, when(facts, locale)), lines=(limit, official))
     shown = locale.say("The forecast {when} has {figures}.", when=time, figures=figures)
-    if facts.focus is Focus.DANGER and facts.dangers:  # the calm readings beside a fog would reassure
-        hazards = locale.listing(dict.fromkeys(_name(danger, locale) for danger in facts.dangers))
-        shown = locale.say("Take care {when}: the forecast has {hazards}.", when=time, hazards=hazards)
+    hazards = [_name(danger, locale) for danger in facts.dangers]
+    if facts.focus is Focus.DANGER and (hazards := hazards or _lesser_hazards(facts, locale)):
+        listed = locale.together(dict.fromkeys(hazards))  # the calm readings beside a fog would reassure
+        shown = locale.say("Take care {when}: the forecast has {hazards}.", when=time, hazards=listed)
     unseen = None
     if facts.focus in _SEEN_AS:
         threat, message = _SEEN_AS[facts.focus]
         could_show = all(hour.tells_kind for hour in facts.ahead)
         if could_show and all(danger.threat is not threat for danger in facts.dangers):
             unseen = locale.say(message, when=time)
-    elif not (facts.dangers or (facts.official and facts.official.warnings)):
+    elif not (hazards or (facts.official and facts.official.warnings)):
         unseen = locale.say("The forecast shows nothing extreme {when}, but that is no all-clear.", when=time)
     if unseen:
         return Opening(sentences(locale, unseen, limit), lines=(shown, official))
     return Opening(sentences(locale, shown, limit), lines=(official,))
+
+
+def _lesser_hazards(facts: WeatherFacts, locale: Locale) -> list[str]:
+    """What leads no card, but matters to someone who asks whether it is safe."""
+    summary, hours = facts.summary_ahead, facts.ahead
+    hottest, coldest = summary.hottest_felt, summary.coldest_felt
+    extreme = next(
+        (
+            felt
+            for felt in (hottest, coldest)
+            if felt is not None and not thresholds.BITTER < felt < thresholds.HEAT
+        ),
+        None,
+    )
+    found = (
+        locale.say("snow") if any(hour.is_snowy for hour in hours) else None,
+        locale.say("a risk of ice") if advice.is_icy(hours, facts.forecast) else None,
+        locale.say("fog") if any(hour.code in codes.FOG for hour in hours) else None,
+        locale.say("thunderstorms") if any(map(_is_thundery, hours)) else None,
+        locale.say("heavy rain") if any(hour.code in _DOWNPOURS for hour in hours) else None,
+        readings.gusts(summary, locale, at_least=thresholds.WIND),
+        None
+        if extreme is None
+        else locale.say("a felt temperature of {figure}", figure=units.temperature(extreme, locale)),
+    )
+    return [*filter(None, found)]
 
 
 def _signs(facts: WeatherFacts, locale: Locale) -> list[str | None]:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from agent.domain.period import Grain
-from agent.domain.weather import advice, windows
+from agent.domain.weather import advice, thresholds, windows
 from agent.domain.weather.advice import Judgement
 from agent.domain.weather.facts import WeatherFacts
 from agent.domain.weather.hours import Hour, Summary, spells, summarise
@@ -34,6 +34,7 @@ _UV_BANDS = (
     translatable("UV is extreme {when}"),
 )
 _FLAWS = {
+    Flaw.ICY: translatable("icy"),
     Flaw.WET: translatable("wet"),
     Flaw.WINDY: translatable("too windy"),
     Flaw.COLD: translatable("too cold"),
@@ -126,7 +127,10 @@ def laundry(facts: WeatherFacts, locale: Locale) -> Opening:
         return Opening(stated(locale, headline, locale.say("no daylight") if is_dark else None, *figures))
     headline = locale.say("washing will dry outside {when}", when=time)
     dry = locale.say("no rain in daylight") if facts.is_whole_days and hours else locale.say("no rain")
-    return Opening(stated(locale, headline, dry, *figures))
+    gusts = readings.gusts(summary, locale, at_least=thresholds.WIND)
+    if gusts:
+        headline = locale.say("washing will dry outside {when}, but may blow away", when=time)
+    return Opening(stated(locale, headline, gusts or dry, *figures))
 
 
 def best_window(facts: WeatherFacts, locale: Locale) -> Opening:

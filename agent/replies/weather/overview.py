@@ -89,8 +89,18 @@ def wind(facts: WeatherFacts, locale: Locale) -> Opening:
             steady,
             readings.gusts(summary, locale, at_least=0),
             peak and locale.say("strongest {times}", times=peak),
+            _easing(facts, locale),
         )
     )
+
+
+def _easing(facts: WeatherFacts, locale: Locale) -> str | None:
+    """When a windy period has its last windy hour behind it."""
+    windy = [at for at, hour in enumerate(facts.ahead) if (hour.gusts or 0) >= thresholds.WINDY]
+    after = facts.ahead[windy[-1] + 1 :] if windy else ()
+    if len(after) < 2 or after[0].gusts is None:
+        return None
+    return locale.say("easing {times}", times=around(after[0].start, facts, locale))
 
 
 def humidity(facts: WeatherFacts, locale: Locale) -> Opening:
@@ -145,7 +155,8 @@ def storm(facts: WeatherFacts, locale: Locale) -> Opening:
     caveat = locale.say(
         "A forecast gives no typhoon, hurricane or tornado warnings: follow the official ones."
     )
-    if any(danger.threat in _STORMY for danger in facts.dangers):
+    is_gusty = (facts.summary_ahead.gusts or 0) >= thresholds.WIND
+    if is_gusty or any(danger.threat in _STORMY for danger in facts.dangers):
         no = translatable("stormy {when}, though no thunder is forecast")
     return _occurs(facts, locale, codes.STORM, yes, no)._replace(lines=(caveat,))
 
@@ -162,7 +173,8 @@ def _occurs(facts: WeatherFacts, locale: Locale, kinds: frozenset[int], yes: str
     if code is None:
         return Opening(cannot_tell(locale, when(facts, locale)))
     time = when_ahead(facts, locale) if facts.earlier(holds) else when(facts, locale)
-    reason = readings.falling(facts.ahead, facts, locale) or readings.sky_ahead(facts, locale)
+    gusts = readings.gusts(facts.summary_ahead, locale, thresholds.WIND) if kinds is codes.STORM else None
+    reason = readings.falling(facts.ahead, facts, locale) or gusts or readings.sky_ahead(facts, locale)
     return Opening(
         stated(locale, locale.say(no, when=time), None if facts.period.grain is Grain.DAYS else reason)
     )
@@ -198,7 +210,8 @@ def _described(facts: WeatherFacts, description: str, locale: Locale) -> str:
 def _conditions(facts: WeatherFacts, locale: Locale) -> str:
     """The temperatures are the whole period's, and the sky and rain those still ahead."""
     hours, summary = facts.ahead, facts.summary_ahead
-    temperatures = readings.temperatures(facts.summary, locale)
+    gusts = None if facts.dangers else readings.gusts(summary, locale, at_least=thresholds.WIND)
+    temperatures = locale.clauses(readings.temperatures(facts.summary, locale), gusts)
     if facts.period.grain is Grain.DAYS:
         return locale.clauses(temperatures, _wet_days(facts, locale))
     is_dark = readings.in_the_dark(hours, facts)
