@@ -123,14 +123,9 @@ def _is_rate(mention: Mention) -> bool:
 
 
 def _is_for_calm(message: Excerpt) -> bool:
-    """As in "when it stops raining" and "if it is not windy"."""
+    """As in "when it stops raining" and 不下雨的时候."""
     row = message.row
-    is_denied = any(
-        row[at].cue
-        and (
-            row.before(at, Tag.FUTURE).has(Tag.NOT)
-            or (row[at - 1].has(Tag.OR_NOT) and not row[at - 1].has(Tag.WHETHER))
-        )
-        for at in message.indexes
+    before_cues = (row[at - 1] for at in message.indexes if row[at].cue)
+    return message.has(Tag.CEASE) or any(
+        one.has(Tag.OR_NOT) and not one.has(Tag.WHETHER) for one in before_cues
     )
-    return is_denied or message.has(Tag.CEASE)

@@ -59,9 +59,18 @@ def is_called_off(message: Excerpt) -> bool:
     row, is_routine = message.row, message.has(*REPEATS)
     verbs = (Tag.NOTIFY, Tag.REMIND, *((Tag.TELL, *REPEATS) if is_routine else ()))
     return any(
-        row[at].has(Tag.NOT) and row.after(at, Tag.PARTICLE, Tag.ARTICLE).has(*verbs)
-        for at in message.indexes
+        row.after(at, Tag.PARTICLE, Tag.ARTICLE).has(*verbs) or row[at - 1].has(Tag.NOTIFY)
+        for at in _loose_denials(message)
     )
+
+
+def _loose_denials(message: Excerpt) -> list[int]:
+    """Each "not" that rules out no day."""
+    row = message.row
+    used = {
+        row.before(one.first, Tag.BRIDGE, Tag.FOR) for one in message.times if one.when and one.when.has_day
+    }
+    return [at for at in message.indexes if row[at].has(Tag.NOT) and row[at] not in used]
 
 
 def number_to_cancel(message: Excerpt) -> CommandCall | None:
@@ -128,7 +137,7 @@ def subscription(message: Excerpt, previous: Question | None) -> CommandCall | N
         is_same_again and previous and previous.intent is Intent.EVERYONE
     )
     try:
-        if len(places) > 1:
+        if len(places) > 1 or _loose_denials(message):
             raise Unfit
         if name == "daily":
             call = _briefings(message, bool(is_everyone))

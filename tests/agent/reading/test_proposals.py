@@ -53,6 +53,8 @@ def calls(reading):
         ("send me the weather at 7 every day except sunday", daily("07:00", days=[1, 2, 3, 4, 5, 6])),
         ("send me the weather every morning at 5 friday to monday", daily("05:00", days=[1, 5, 6, 7])),
         ("每天早上七点发天气，周末除外", daily("07:00", days="weekdays")),
+        ("schick mir jeden Tag um 7 das Wetter außer sonntags", daily("07:00", days=[1, 2, 3, 4, 5, 6])),
+        ("日曜以外毎日7時に天気を送って", daily("07:00", days=[1, 2, 3, 4, 5, 6])),
         ("每周一三五早上七点发天气", daily("07:00", days=[1, 3, 5])),
         ("change my briefing from 7 to 6.30", moved("06:30", either_half=True)),
         ("move my briefing to 8 in the evening", moved("20:00")),
@@ -116,6 +118,7 @@ def test_a_wish_becomes_a_proposal(reader, text, call):
     ("text", "wanted"),
     [
         ("send me the weather every day at 7am and 7pm", [daily("07:00"), daily("19:00")]),
+        ("mándame el tiempo todos los días a las 7 y a las 19", [daily("07:00"), daily("19:00")]),
         ("每天早七点和晚六点各发一次天气", [daily("07:00"), daily("18:00")]),
         ("warn me of rain or snow in York", [alert("rain", "York"), alert("snow", "York")]),
         ("低于0度或者高于35度提醒我", [alert("frost", **limit(0)), alert("heat", **limit(35))]),
@@ -135,6 +138,7 @@ def test_a_wish_for_several_things_proposes_all_of_them(reader, text, wanted):
         *("tell me when it stops raining", "雨停了告诉我", "不下雨的时候提醒我", "warn me if it's foggy"),
         *("alert me if the wind drops below 10 mph", "风小于三级的时候告诉我", "降温超过8度提醒我"),
         *("降水概率超过60%提醒我", "湿度低于30%提醒我", "紫外线超过8提醒我", "温差超过10度提醒我"),
+        *("warn me if it's not windy", "avísame cuando pare de llover", "降水確率が60%を超えたら通知して"),
         *("send me the weather every other day at 8am", "send me the weather every 3 hours"),
     ],
 )
@@ -159,7 +163,12 @@ def test_a_question_for_now_is_not_a_proposal(reader, text):
     "text",
     [
         *("cancel my daily forecast", "don't warn me about rain", "不要再每天给我发天气了", "取消每天的天气"),
-        *("别再每天早上七点发天气了", "下雨不用提醒我了"),
+        *(
+            "别再每天早上七点发天气了",
+            "下雨不用提醒我了",
+            "warn mich nicht mehr vor Regen",
+            "no me avises de la lluvia",
+        ),
     ],
 )
 def test_a_wish_for_less_lists_what_can_be_cancelled(reader, text):

@@ -54,7 +54,8 @@ ANSWERS = [
      "Overcast at times tomorrow: no sun in 5 of 10 daylight hours."),
     (Focus.CLOUD, steady(code=1), TOMORROW, "Not overcast tomorrow: mostly sunny."),
     (Focus.WIND, between(15, 16, wind=40), TOMORROW,
-     "Very windy tomorrow: NE wind 40 km/h (force 6), gusts 60 km/h, strongest around 15:00, easing around 16:00."),
+     "Very windy tomorrow: NE wind 40 km/h (force 6), gusts 60 km/h, strongest around 15:00,"
+            " easing around 16:00."),
     (Focus.HUMIDITY, wet_afternoon, right_now, "Humid right now: humidity 84%."),
     (Focus.COLD, wet_afternoon, TOMORROW, "Cold tomorrow: 8–12°C, feels like 6–10°C."),
     (Focus.HOT, steady(temperature=29, feels_like=33), right_now, "Hot right now: 29°C, feels like 33°C."),
