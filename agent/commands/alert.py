@@ -9,7 +9,9 @@ from pydantic import BaseModel, Field
 from agent.commands.arguments import PLACE, Option, Order, Refused, Words
 from agent.commands.command import Command, Invocation
 from agent.commands.subscribing import as_stored, place_to_follow, require_admin, subscribe, take_days
+from agent.commands.subscriptions import cancel_offers
 from agent.commands.thresholds import Threshold, take_threshold
+from agent.domain.place import Place
 from agent.domain.question import Focus
 from agent.domain.resolving import hours_of_day
 from agent.domain.response import Response, refusal
@@ -17,6 +19,7 @@ from agent.domain.subscriptions.rules import Alert, Hazard, Subscription, Warnin
 from agent.domain.warnings import Coverage, Severity
 from agent.languages.locale import translatable
 from agent.reading.keywords import meaning_of
+from agent.replies.subscriptions import describe
 from agent.replies.warnings import state_of
 from agent.sources.warnings.service import PATIENCE_FOR_A_SIDE_NOTE
 
@@ -111,33 +114,50 @@ async def _run(invocation: Invocation, arguments: AlertArguments) -> Response:
         return await _follow_warnings(invocation, arguments)
     hazard, when = arguments.kind, arguments.hours
     old, kept = (arguments.change and await _to_change(invocation, arguments)) or (None, Alert(hazard))
-    rule = (
-        kept
-        if when == Schedule()
-        else replace(kept, hours=when.hours, weekdays=when.weekdays, days=when.days)
-    )
+    rule = replace(kept, hours=when.hours or kept.hours)
+    if when.weekdays or when.days:
+        rule = replace(rule, weekdays=when.weekdays, days=when.days)
     if arguments.threshold:
         is_total = arguments.total or kept.total is not None
         amount = arguments.threshold.metric(hazard, invocation.locale, is_total)
         rule = replace(rule, threshold=None, total=amount) if is_total else replace(rule, threshold=amount)
     elif arguments.total:
         raise Refused
-    return subscribe(
-        invocation, rule, old.place if old else await place_to_follow(invocation, arguments.place), old
+    place = old.place if old else await place_to_follow(invocation, arguments.place)
+    return _with_its_like(subscribe(invocation, rule, place, old), invocation, rule, place)
+
+
+def _with_its_like(response: Response, invocation: Invocation, rule: Alert, place: Place) -> Response:
+    """Whoever asks for the same alert with other details may have meant to replace the old one."""
+    locale = invocation.locale
+    others = [one for one, its in _alerts_here(invocation, rule.hazard, place) if its != rule]
+    if invocation.call.proposed or response.reply.outcome != "ok" or not others:
+        return response
+    lines = (
+        locale.say("Still active: {what}", what=f"#{one.id} {describe(one.rule, one.place, locale)}")
+        for one in others
     )
+    reply = replace(response.reply, note="\n".join((response.reply.note, *lines)))
+    return replace(response, reply=reply, offers=cancel_offers(others, locale))
+
+
+def _alerts_here(
+    invocation: Invocation, hazard: str, place: Place | None
+) -> list[tuple[Subscription, Alert]]:
+    chat = invocation.asker.incoming.chat
+    return [
+        (one, one.rule)
+        for one in invocation.services.subscriptions.in_chat(chat)
+        if isinstance(one.rule, Alert) and one.rule.hazard == hazard and one.chat.topic == chat.topic
+        if place is None or one.place.reference == place.reference
+    ]
 
 
 async def _to_change(invocation: Invocation, arguments: AlertArguments) -> tuple[Subscription, Alert] | None:
     """The one alert of that kind, at the place if one is named. None if there is none."""
     require_admin(invocation)
-    chat = invocation.asker.incoming.chat
     place = await place_to_follow(invocation, arguments.place) if arguments.place else None
-    found = [
-        (one, one.rule)
-        for one in invocation.services.subscriptions.in_chat(chat)
-        if isinstance(one.rule, Alert) and one.rule.hazard is arguments.kind and one.chat.topic == chat.topic
-        if place is None or one.place.reference == place.reference
-    ]
+    found = _alerts_here(invocation, arguments.kind, place)
     if len(found) > 1:
         raise Refused(translatable("Several alerts fit. Cancel the old one in /subscriptions, and ask anew."))
     return next(iter(found), None)

@@ -45,9 +45,9 @@ def _take_time(words: Words) -> datetime.time | None:
 
 class DailyArguments(BaseModel):
     time: Annotated[
-        datetime.time,
+        datetime.time | None,  # a change may keep it
         Option(translatable("Such as 07:30, on the place's clock"), _take_time, Order.NUMBER, required=True),
-    ]
+    ] = None
     place: Annotated[str | None, PLACE] = None
     days: Annotated[
         tuple[Annotated[int, Field(ge=1, le=7)], ...],
@@ -62,14 +62,19 @@ class DailyArguments(BaseModel):
     change: Annotated[bool, Option("", lambda words: bool(words.keyword("change")))] = False
     number: int | None = None  # of the briefing to change, once that is settled
     either_half: bool = False  # the time of a change may be before or after noon
+    not_on: tuple[int, ...] = ()  # days that a change takes away
 
 
 async def _run(invocation: Invocation, arguments: DailyArguments) -> Response:
     asker, named = invocation.asker, arguments.place
     everyone = arguments.everyone or bool(meaning_of(named or "", ("everyone",)))
-    wanted = Briefing(arguments.time, *as_stored(arguments.days), arguments.about, everyone)
+    wanted = Briefing(
+        arguments.time or datetime.time(), *as_stored(arguments.days), arguments.about, everyone
+    )
     if arguments.change and (meant := await _to_change(invocation, arguments, wanted)):
         return _change(invocation, meant, arguments, wanted)
+    if arguments.time is None:
+        raise Refused
     if everyone:  # the first place that may be named here gives the clock
         named = next((place.reference for place in asker.places if place.reference != HIDDEN_HOME), None)
     place = await place_to_follow(invocation, named)
@@ -128,14 +133,20 @@ def _change(
         calls = {
             one.id: CommandCall("daily", {**invocation.call.values, "number": one.id}) for one, _ in meant
         }
-        question = locale.say("Which one should come at {time}?", time=locale.clock(wanted.at))
+        question = locale.say("Which one should change?")
         offers = tuple((Offer(f"#{number}", call=call, personal=True),) for number, call in calls.items())
         return aside("\n".join((question, *lines)), offers)
     ((old, rule),) = meant
-    at = nearer_half(wanted.at, rule.at) if arguments.either_half else wanted.at
+    at = nearer_half(wanted.at, rule.at) if arguments.either_half else arguments.time or rule.at
     rule = replace(rule, at=at, about=wanted.about or rule.about)
     if arguments.days:
         rule = replace(rule, weekdays=wanted.weekdays, days=wanted.days)
+    if arguments.not_on:
+        had = rule.days or (DAYS["weekdays"] if rule.weekdays else range(1, 8))
+        if not (left := tuple(day for day in had if day not in arguments.not_on)):
+            raise Refused
+        weekdays, days = as_stored(left)
+        rule = replace(rule, weekdays=weekdays, days=days)
     _check_period(invocation, rule, old.place)
     return subscribe(invocation, rule, old.place, instead_of=old)
 

@@ -1,5 +1,6 @@
 """/subscriptions: list or cancel a chat's briefings, alerts and watched days."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import BaseModel
@@ -7,8 +8,9 @@ from pydantic import BaseModel
 from agent.commands.arguments import Option, Words
 from agent.commands.command import Command, Invocation, in_rows
 from agent.commands.subscribing import require_admin
-from agent.domain.response import CommandCall, Offer, Response, aside
-from agent.languages.locale import translatable
+from agent.domain.response import CommandCall, Offer, Offers, Response, aside
+from agent.domain.subscriptions.rules import Subscription
+from agent.languages.locale import Locale, translatable
 from agent.replies.subscriptions import describe, describe_next
 
 _BUTTONS_IN_A_ROW = 4
@@ -41,14 +43,18 @@ async def _run(invocation: Invocation, arguments: SubscriptionsArguments) -> Res
             locale.say("No subscriptions here yet. Try /daily 07:30 Toronto, or /alert rain Toronto.")
         )
     lines = [f"#{s.id} {describe(s.rule, s.place, locale)}\n{describe_next(s, locale)}" for s in listed]
+    return aside("\n\n".join(lines), cancel_offers(listed, locale))
+
+
+def cancel_offers(listed: Sequence[Subscription], locale: Locale) -> Offers:
     offers = tuple(
         Offer(
-            locale.say("Cancel #{number}", number=s.id),
-            call=CommandCall("subscriptions", {"cancel": str(s.id)}),
+            locale.say("Cancel #{number}", number=one.id),
+            call=CommandCall("subscriptions", {"cancel": str(one.id)}),
         )
-        for s in listed
+        for one in listed
     )
-    return aside("\n\n".join(lines), in_rows(offers, _BUTTONS_IN_A_ROW))
+    return in_rows(offers, _BUTTONS_IN_A_ROW)
 
 
 COMMAND = Command(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from agent.domain.question import Focus, Intent, Limit
+from agent.domain.weather.wind import WindUnit
 from agent.domain.when import When
 from agent.reading.clauses import Excerpt, Inquiry
 from agent.reading.lexicon import Tag
@@ -60,6 +61,10 @@ _NEXT = {
     Focus.RAIN: Focus.RAIN_START,
 }
 _LAST = {Focus.RAIN: Focus.LAST_RAIN, Focus.SNOW: Focus.LAST_SNOW, Focus.FROST: Focus.LAST_FROST}
+_MEASURED_IN: dict[str, Focus] = {
+    **dict.fromkeys(("", "c", "f"), Focus.TEMPERATURE),
+    **dict.fromkeys(WindUnit, Focus.WIND),
+}
 _WARMTH = {Focus.HOT, Focus.COLD, Focus.TEMPERATURE}
 _ANSWERED_BY = {Focus.UMBRELLA: {Focus.RAIN}, Focus.COAT: _WARMTH, Focus.SUNSCREEN: {Focus.UV, Focus.SUN}}
 
@@ -103,6 +108,8 @@ def focus_of(inquiry: Inquiry, are_several: bool, is_dated: bool) -> Focus:
         for focus in (*core.focuses(Intent.WEATHER), *core.focuses(Intent.SEA))
         if focus is not Focus.GENERAL
     ]
+    if not focuses and (limit := limit_in(inquiry)):
+        return _MEASURED_IN.get(limit.unit, Focus.GENERAL)
     row = core.row  # "when he arrives" asks nothing
     is_when = any(row[at].has(Tag.WHEN) and not row[at + 1].has(*PERSONS) for at in core.indexes)
     asks_when = core.has(Tag.WHICH_DAY) or (core.has(Tag.WHEN) and (is_when or row.is_unspaced))

@@ -29,13 +29,17 @@ def merged(times: Sequence[Mention]) -> list[tuple[Mention, When]]:
     periods = []
     for day, when in days:
         own = [
-            its for one, its in hours if day is min(days, key=lambda pair: abs(pair[0].first - one.first))[0]
+            (one, its)
+            for one, its in hours
+            if day is min(days, key=lambda pair: abs(pair[0].first - one.first))[0]
         ]
         if when.phrases == _NOW:
-            periods += [(day, its) for its in own or [when]]
-        else:
-            is_kept = not own or any(_are_two_times(when, its) for its in own)
-            periods += [(day, one) for one in [when] * is_kept + [with_hours(when, its) for its in own]]
+            periods += [(day, its) for _, its in own] or [(day, when)]
+            continue
+        timed = {one.first: with_hours(when, its) for one, its in own}
+        if not own or any(_are_two_times(when, its) for _, its in own):
+            timed[day.first] = when
+        periods += [(day, timed[at]) for at in sorted(timed)]
     return periods
 
 

@@ -75,7 +75,9 @@ def find_times(
             )
         first, last = ends[0].first, ends[-1].last
         if "hour" in ends[0].fields and not any({"clock", "part"} & end.fields.keys() for end in ends):
-            ends[0].fields |= _half_of_the_day(row, first, last, ends[0].fields["hour"])
+            hour = ends[0].fields["hour"]
+            is_return = mentions and _comes_round(row, mentions[-1], first, hour)
+            ends[0].fields |= {"clock": "pm"} if is_return else _half_of_the_day(row, first, last, hour)
         phrases = [phrase for end in ends for phrase in _phrases(end.fields, anchor, day_first)]
         timed = [row[index] for index in range(first, last + 1) if row[index].when is not None]
         words = row.typed(first, last)
@@ -89,6 +91,17 @@ def find_times(
     # Words that cannot be worked out are handed on as the period, so that the reply says so.
     mentions += [Mention(MentionKind.TIME, at, at, row[at].typed, when=When(row[at].typed)) for at in undated]
     return sorted(mentions, key=lambda mention: mention.first)
+
+
+def _comes_round(row: Row, before: Mention, first: int, hour: int) -> bool:
+    """The 6 of "out at 7 and back at 6" is in the evening."""
+    earlier = before.when.phrases[-1] if before.when and before.when.phrases else TimePhrase()
+    is_morning = earlier.clock != "pm" and earlier.part in (None, DayPart.MORNING)
+    words = row.tokens[before.last + 1 : first + 4]
+    is_apart = any(word.has(Tag.REPAIR, Tag.NOT, Tag.OR, Tag.MOVE) for word in row.tokens) or (
+        earlier.has_day and any(map(names_day, words))
+    )
+    return is_morning and not is_apart and hour < (earlier.hour or 0) < 12 and (earlier.hour or 0) > 5
 
 
 def _half_of_the_day(row: Row, first: int, last: int, hour: int) -> dict[str, str]:
@@ -225,7 +238,8 @@ def _adjoin(row: Row, current: dict[str, Any], index: int) -> bool:
         return False
     if "hour" in said:
         return bool(said["hour"] == current["hour"] + 1 and said.get("part") in (None, current.get("part")))
-    if "part" not in said or "part" not in current:
+    is_a_choice = row[index - 1].has(Tag.OR) or any(token.has(Tag.COMPARE) for token in row.tokens)
+    if "part" not in said or "part" not in current or is_a_choice:
         return False
     (start, end), (later, _) = (PART_HOURS[DayPart(one["part"])] for one in (current, said))
     return start < later <= end
@@ -255,7 +269,7 @@ def _begins_another(current: dict[str, Any], said: dict[str, Any], is_linked: bo
         return True
     if "now" in current and not _AMOUNTS & said.keys() and "edge" not in said and (is_linked or is_parted):
         return True
-    if is_linked and (both(days) or both(_TIME_FIELDS)):
+    if is_linked and (both(days) or both(_TIME_FIELDS) or ("hour" in current and days & said.keys())):
         return True
     # "Saturday, 9 January" is one day, but "tomorrow, Saturday" or "last week, Friday" may be two.
     is_date = not {"day", "year"}.isdisjoint({*current, *said}) and "days" not in {*current, *said}
@@ -287,7 +301,7 @@ def _phrases(said: dict[str, Any], anchor: When | None, day_first: bool) -> Iter
         said = {**said, "now": False}
     phrase = TimePhrase(**{name: said[name] for name in _FIELDS & said.keys()})
     if "same" in said and phrase.amount_seconds:
-        yield _hours_on(anchor, phrase)
+        yield from _hours_on(anchor, phrase)
     elif "same" in said:
         yield from _counted_from(anchor, phrase)
     else:
@@ -309,12 +323,12 @@ def _other_end(said: dict[str, Any], phrase: TimePhrase) -> Iterator[TimePhrase]
         yield TimePhrase(weekday=said["to_weekday"])
 
 
-def _hours_on(anchor: When | None, phrase: TimePhrase) -> TimePhrase:
+def _hours_on(anchor: When | None, phrase: TimePhrase) -> list[TimePhrase]:
     """For "an hour later": counted from the last time of day, or else from now."""
-    if not (anchor and len(anchor.phrases) == 1 and anchor.has_clock):
-        return replace(phrase, shift=0, reach="later" if phrase.shift > 0 else "ago")
-    base = anchor.phrases[0]
-    return replace(base, minute=base.minute + phrase.shift * int(phrase.amount_seconds // 60))
+    if not (anchor and anchor.has_clock):
+        return [replace(phrase, shift=0, reach="later" if phrase.shift > 0 else "ago")]
+    minutes = phrase.shift * int(phrase.amount_seconds // 60)
+    return [replace(one, minute=one.minute + minutes) for one in anchor.phrases]
 
 
 def _outer_day(ends: Sequence[TimePhrase], is_last: bool) -> TimePhrase | None:

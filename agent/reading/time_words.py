@@ -102,7 +102,9 @@ def _opens_hours(tokens: Sequence[Token], index: int, earlier: When | None) -> S
     clock = as_clock(tokens[index])
     if not (clock and link.has(Tag.TO) and as_clock(end)) or after.is_name or after.value:
         return None
-    is_by_a_day = any({"days", "weekday"} & {*(one.when or ())} for one in (before, after))
+    is_by_a_day = any(
+        {"days", "weekday"} & {*(one.when or ())} or one.has(Tag.WEEKDAYS) for one in (before, after)
+    )
     is_dated = any("month" in (one.when or ()) for one in tokens) or (
         earlier is not None and not earlier.has_clock and any(one.day or one.month for one in earlier.phrases)
     )

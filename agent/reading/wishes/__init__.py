@@ -10,8 +10,9 @@ from agent.domain.question import Question
 from agent.domain.response import CommandCall
 from agent.reading.clauses import Excerpt
 from agent.reading.lexicon import Tag
+from agent.reading.wishes.changes import change
 from agent.reading.wishes.settings import name_to_drop, places_to_keep, setting
-from agent.reading.wishes.subscriptions import change, is_called_off, number_to_cancel, subscription
+from agent.reading.wishes.subscriptions import is_called_off, number_to_cancel, subscription
 
 
 def proposal_in(message: Excerpt, previous: Question | None) -> CommandCall | None:

@@ -1,19 +1,20 @@
 """A wish to be warned of some weather, as one alert for each kind."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from agent.domain.errors import UnreadablePeriod
 from agent.domain.question import Focus, Intent
 from agent.domain.resolving import hours_of_day
 from agent.domain.response import CommandCall, together
+from agent.domain.weather.spans import DEFAULT_WINDOW_HOURS
 from agent.domain.when import TimePhrase, When
 from agent.reading.clauses import Excerpt
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention
 from agent.reading.patterns import Slots
-from agent.reading.wishes.routine import Unfit, days_value, routine_in
+from agent.reading.wishes.routine import Routine, Unfit, clock_of, days_value, parts_of, routine_in
 from agent.reading.wishes.settings import WIND_UNITS
 
 _KINDS = {
@@ -53,8 +54,10 @@ def alerts(message: Excerpt) -> CommandCall:
     is_unwatched = message.has(Tag.UNWATCHED) or focuses - {*_KINDS, *_UNSPECIFIC} or _is_for_calm(message)
     if is_unwatched or any(word.has(Tag.NUMBER) and word.number != 1 for word in message.words):
         raise Unfit
-    times = [one for one in message.times if not (is_notice(one) or _is_rate(one))]
-    wanted = list(product(_conditions(message), schedules(message, times)))
+    routines = (
+        routine_in(part, [one for one in part.times if not is_notice(one)]) for part in parts_of(message)
+    )
+    wanted = list(product(_conditions(message), chain(*map(schedules, routines))))
     if not 0 < len(wanted) <= _MOST_ALERTS:
         raise Unfit
     return together(CommandCall("alert", condition | schedule) for condition, schedule in wanted)
@@ -73,20 +76,29 @@ def is_notice(mention: Mention) -> bool:
     return phrase.days == -1 or (phrase.has_amount and phrase.reach != "within" and not phrase.has_day)
 
 
-def schedules(message: Excerpt, times: Sequence[Mention]) -> list[dict[str, Any]]:
+def schedules(routine: Routine) -> list[dict[str, Any]]:
     """Raises Unfit."""
-    routine = routine_in(message, times)
     if routine.about:
         raise Unfit
+    spans, days = [*map(_span, routine.hours)], routine.days()
+    if not (spans or days):
+        return [{}]
+    return [{"hours": {"hours": span, **days_of_alert(days)}} for span in [*spans] or (None,)]
+
+
+def days_of_alert(days: Sequence[int]) -> dict[str, Any]:
+    is_working_week = days_value(days) == "weekdays"
+    return {"weekdays": is_working_week} | ({"days": list(days)} if days and not is_working_week else {})
+
+
+def _span(ends: Sequence[TimePhrase]) -> tuple[int, int]:
+    if len(ends) == 1 and ends[0].hour is not None and not ends[0].edge:  # "we train at 6"
+        start = int(clock_of(ends[0])[:2])
+        return start, (start + DEFAULT_WINDOW_HOURS) % 24 or 24
     try:
-        spans = [hours_of_day(When("", tuple(ends))) for ends in routine.hours]
+        return hours_of_day(When("", tuple(ends)))
     except UnreadablePeriod:
         raise Unfit from None
-    if not (spans or routine.days):
-        return [{}]
-    is_working_week = days_value(routine.days) == "weekdays"
-    days = {"days": routine.days} if routine.days and not is_working_week else {}
-    return [{"hours": {"hours": span, "weekdays": is_working_week} | days} for span in [*spans] or (None,)]
 
 
 def _conditions(message: Excerpt) -> Iterator[dict[str, Any]]:

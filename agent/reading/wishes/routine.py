@@ -1,7 +1,8 @@
 """The days and times of day on which something is to recur, and the period that it is to be about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 from typing import Any
 
 from agent.domain.resolving import clock_time
@@ -11,6 +12,7 @@ from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention
 from agent.reading.row import Row
 from agent.reading.time_phrases import days_only
+from agent.reading.tokens import Token
 
 REPEATS = (Tag.DAILY, Tag.WEEKDAYS, Tag.EVERY)
 _WEEK, _WORKING_WEEK, _WEEKEND = range(1, 8), range(1, 6), range(6, 8)
@@ -22,9 +24,15 @@ class Unfit(Exception):
 
 @dataclass
 class Routine:
-    days: list[int] = field(default_factory=list)  # Monday is 1; none is every day
+    named: set[int] = field(default_factory=set)  # weekdays, with Monday as 1
+    left_out: set[int] = field(default_factory=set)
     hours: list[list[TimePhrase]] = field(default_factory=list)  # each a time of day, or a range's two ends
     about: When | None = None
+
+    def days(self, otherwise: Iterable[int] = ()) -> list[int]:
+        """None is every day. `otherwise` are those that the days which are left out are taken from."""
+        days = self.named or {*(otherwise or _WEEK)}
+        return sorted(days - self.left_out) if self.named or self.left_out else []
 
     def times(self) -> list[str]:
         """Each as HH:MM. Raises Unfit for a range."""
@@ -47,13 +55,13 @@ def clock_of(phrase: TimePhrase) -> str:
 def routine_in(message: Excerpt, times: Sequence[Mention]) -> Routine:
     """Raises Unfit."""
     row, routine = message.row, Routine()
-    days = {int(day) for listed in message.values("day_1") for day in listed.values()}
-    left_out: set[int] = set()
+    days, left_out = routine.named, routine.left_out
+    days.update(int(day) for listed in message.values("day_1") for day in listed.values())
     for mention in times:
         when = mention.when
         if not (when and when.phrases):
             raise Unfit
-        if is_ruled_out(row, mention):
+        if denial_of(row, mention):
             left_out.update(_days_of(row, mention, when.phrases))
         elif _is_told_about(row, mention, when.phrases[0]):
             if routine.about:
@@ -63,12 +71,13 @@ def routine_in(message: Excerpt, times: Sequence[Mention]) -> Routine:
         else:
             days.update(_days_of(row, mention, when.phrases))
             routine.hours += _hours_of(row, mention, when.phrases)
-    if message.has(Tag.EVERY) and not (days or routine.hours or message.has(Tag.DAILY, Tag.WEEKDAYS)):
+    if message.has(Tag.EVERY) and not (
+        days or left_out or routine.hours or message.has(Tag.DAILY, Tag.WEEKDAYS)
+    ):
         raise Unfit
     if any(row[at].has(Tag.EVERY) and row[at + 1].has(Tag.THE_ONE, Tag.NUMBER) for at in message.indexes):
         raise Unfit  # "every other day"
     days.update(_WORKING_WEEK if message.has(Tag.WEEKDAYS) else ())
-    routine.days = sorted((days or {*_WEEK}) - left_out) if days or left_out else []
     return routine
 
 
@@ -77,9 +86,34 @@ def days_value(days: Sequence[int]) -> Any:
     return "weekdays" if list(days) == list(_WORKING_WEEK) else list(days) or "everyday"
 
 
-def is_ruled_out(row: Row, mention: Mention) -> bool:
-    before = row.before(mention.first, Tag.BRIDGE, Tag.FOR)
-    return before.has(Tag.NOT) or row.after(mention.last, Tag.PARTICLE).has(Tag.NOT_AFTER)
+def denial_of(row: Row, mention: Mention) -> Token | None:
+    """The word that rules it out."""
+    before, after = row.before(mention.first, Tag.BRIDGE, Tag.FOR), row[mention.last + 1]
+    if before.has(Tag.NOT):
+        return before
+    is_denied_after = after.has(Tag.NOT) and after.is_unspaced and row[mention.last + 2].when is None
+    return after if is_denied_after or row.after(mention.last, Tag.PARTICLE).has(Tag.NOT_AFTER) else None
+
+
+def parts_of(message: Excerpt) -> list[Excerpt]:
+    """ "Weekdays at 7 and weekends at 9" is two routines."""
+    row = message.row
+    marks = [
+        (at, "hour" in when)
+        for at in message.indexes
+        for when in [row[at].when or {}]
+        if row[at].has(Tag.WEEKDAYS) or {"hour", "weekday", "span"} & when.keys()
+    ]
+    runs = [next(run) for _, run in groupby(marks, key=lambda mark: mark[1])]
+    if len(runs) < 4 or len(runs) % 2:
+        return [message]
+    starts = [
+        next((one.first for one in message.times if one.first <= at <= one.last), at) for at, _ in runs[2::2]
+    ]
+    return [
+        Excerpt(row, range(start, end), [one for one in message.mentions if start <= one.first < end])
+        for start, end in pairwise([0, *starts, len(row.tokens)])
+    ]
 
 
 def _is_told_about(row: Row, mention: Mention, opening: TimePhrase) -> bool:
@@ -95,7 +129,7 @@ def _is_told_about(row: Row, mention: Mention, opening: TimePhrase) -> bool:
     is_beside_topic = row.after(mention.last, Tag.POSSESSIVE, Tag.PARTICLE).has(Tag.TOPIC) or (
         row[mention.first - 1].has(Tag.FOR) and row[mention.first - 2].has(Tag.TOPIC)
     )
-    return opening.has_day and not recurs and (is_beside_topic or bool(opening.span))
+    return opening.has_day and not recurs and (is_beside_topic or bool(opening.span and not opening.has_time))
 
 
 def _period_told(when: When) -> When:

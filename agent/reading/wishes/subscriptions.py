@@ -1,20 +1,16 @@
-"""Wishes for a later message: which kind is meant, and whether it is to begin, change or end."""
+"""Wishes for a later message: which kind is meant, and whether it is to begin or end."""
 
 import re
-from typing import Any
 
 from agent.domain.question import Intent, Question
-from agent.domain.resolving import clock_time
 from agent.domain.response import CommandCall, together
-from agent.domain.when import TimePhrase
 from agent.reading.clauses import Excerpt
 from agent.reading.keywords import meaning_of
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import MentionKind
 from agent.reading.periods import one_period
-from agent.reading.time_words import as_clock
-from agent.reading.wishes.alerts import alerts, is_notice, kinds_in, threshold
-from agent.reading.wishes.routine import REPEATS, Unfit, days_value, is_ruled_out, routine_in
+from agent.reading.wishes.alerts import alerts, is_notice, kinds_in
+from agent.reading.wishes.routine import REPEATS, Unfit, days_value, denial_of, parts_of, routine_in
 
 _ENDS_IN_NUMBER = re.compile(r"([^\d#]{1,20})#?([0-9]{1,9})")
 _MOST_BRIEFINGS = 4
@@ -24,15 +20,19 @@ def is_wish_for_later(message: Excerpt) -> bool:
     """Such a message is not answered now, even if no proposal fits it."""
     if message.has(Tag.NOTIFY, Tag.REMIND) and not message.is_past:
         return not message.has(Tag.WHETHER) or message.has(Tag.YOU, Tag.WHENEVER)
-    whens = [one.when for one in message.times if one.when]
-    is_dated = any(when.has_day for when in whens)
+    has_limit = any("side" in one for one in message.values("amount"))
+    is_dated = any(
+        one.when and one.when.has_day and not (has_limit and is_notice(one)) for one in message.times
+    )
     if message.has(*REPEATS):
         is_wanted = message.has(Tag.TELL) or not (message.asks or message.has(Tag.REMARK, Tag.SELF))
-        is_about_it = message.has(Tag.TOPIC) or bool(message.has(Tag.WHENEVER) and kinds_in(message))
+        is_about_it = message.has(Tag.TOPIC) or bool(
+            message.has(Tag.WHENEVER, Tag.TELL) and kinds_in(message)
+        )
         return is_wanted and is_about_it and not (is_dated and _is_of_certain_days(message))
     if not message.has(Tag.TELL) or message.has(Tag.WHETHER):
         return False  # "tell me whether it will rain before noon" wants its answer now
-    is_of_a_limit = any("side" in one for one in message.values("amount")) and not message.has(Tag.IT_IS)
+    is_of_a_limit = has_limit and not message.has(Tag.IT_IS)
     is_awaited = (message.has(Tag.WHENEVER) or is_of_a_limit) and not is_dated and bool(kinds_in(message))
     return message.has(Tag.CHANGE) or is_awaited
 
@@ -67,9 +67,7 @@ def is_called_off(message: Excerpt) -> bool:
 def _loose_denials(message: Excerpt) -> list[int]:
     """Each "not" that rules out no day."""
     row = message.row
-    used = {
-        row.before(one.first, Tag.BRIDGE, Tag.FOR) for one in message.times if one.when and one.when.has_day
-    }
+    used = {denial_of(row, one) for one in message.times if one.when and one.when.has_day}
     return [at for at in message.indexes if row[at].has(Tag.NOT) and row[at] not in used]
 
 
@@ -79,51 +77,6 @@ def number_to_cancel(message: Excerpt) -> CommandCall | None:
     if found and meaning_of(found[1].strip(), ("cancel",)):
         return CommandCall("subscriptions", {"cancel": found[2]})
     return None
-
-
-def change(message: Excerpt) -> CommandCall | None:
-    """As in "move my briefing from 7 to 6:30" and "change my wind alert to 70"."""
-    if not message.has(Tag.MOVE):
-        return None
-    place, kinds = next((one.name for one in message.places if one.name), None), kinds_in(message)
-    if message.has(Tag.BRIEFING) and (clock := last_clock(message)):
-        values = {"time": f"{clock_time(clock):%H:%M}", "change": True}
-        return CommandCall("daily", values | ({"either_half": True} if is_either_half(clock) else {})).at(
-            place
-        )
-    is_of_an_alert = message.has(Tag.ALERT, Tag.REMIND) and len(kinds) == 1 and not message.times
-    limit = last_limit(message, kinds[0]) if is_of_an_alert else None
-    return CommandCall("alert", {"kind": kinds[0], "change": True, **limit}).at(place) if limit else None
-
-
-def last_clock(message: Excerpt) -> TimePhrase | None:
-    """Where a time of day is expected, a bare number is one too."""
-    row = message.row
-    said = {
-        at: TimePhrase(**clock)
-        for at in message.indexes
-        if (clock := as_clock(row[at])) and not row.before(at).has(Tag.NOT)
-    }
-    for one in message.times:
-        if one.when and one.when.has_clock and not is_ruled_out(row, one):
-            said[one.last] = one.when.phrases[-1]
-    return said[max(said)] if said else None
-
-
-def is_either_half(clock: TimePhrase) -> bool:
-    return not (clock.clock or clock.part) and 0 < (clock.hour or 0) < 12
-
-
-def last_limit(message: Excerpt, kind: str) -> dict[str, Any] | None:
-    """Where a threshold is expected, a bare number is one too."""
-    limits = [
-        {"amount": word.number} if word.number is not None else word.value
-        for word in message.words
-        if word.has(Tag.NUMBER) or "amount" in (word.value or ())
-    ]
-    if kind == "warning" or not (limits and limits[-1]):
-        return None
-    return {"threshold": threshold(message, kind, limits[-1])["threshold"]}
 
 
 def subscription(message: Excerpt, previous: Question | None) -> CommandCall | None:
@@ -168,7 +121,7 @@ def _command(message: Excerpt, is_same_again: bool) -> str | None:
     if (
         is_dated
         and not message.has(*REPEATS)
-        and not any(is_ruled_out(message.row, one) for one in message.times)
+        and not any(denial_of(message.row, one) for one in message.times)
     ):
         return "watch" if kinds or message.has(Tag.CHANGE) else None
     is_of_weather = kinds or (message.weather_cues and (is_conditional or message.values("amount")))
@@ -183,11 +136,14 @@ def _watch(message: Excerpt) -> CommandCall:
 
 
 def _briefings(message: Excerpt, is_everyone: bool) -> CommandCall:
-    routine = routine_in(message, message.times)
-    values = {"days": days_value(routine.days)}
-    values |= {"about": routine.about} if routine.about else {}
-    values |= {"everyone": True} if is_everyone else {}
-    has_number = any(word.has(Tag.NUMBER) and word.number != 1 for word in message.words)
-    if has_number or len(times := routine.times()) > _MOST_BRIEFINGS:
+    calls = []
+    for routine in (routine_in(part, part.times) for part in parts_of(message)):
+        values = {"days": days_value(routine.days())}
+        values |= {"about": routine.about} if routine.about else {}
+        values |= {"everyone": True} if is_everyone else {}
+        calls += [CommandCall("daily", {"time": time, **values}) for time in routine.times()]
+    if len(calls) > _MOST_BRIEFINGS or any(
+        word.has(Tag.NUMBER) and word.number != 1 for word in message.words
+    ):
         raise Unfit
-    return together(CommandCall("daily", {"time": time, **values}) for time in times)
+    return together(calls)

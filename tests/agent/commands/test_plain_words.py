@@ -96,6 +96,14 @@ async def test_a_place_that_failed_does_not_come_back_after_other_talk(talk):
         ("send me the weather every day at 7", "no, in the evening", "every day at 19:00"),
         ("每天早上七点发天气", "不对，七点半", "07:30"),
         ("warn me about wind on weekdays", "make it 70", "gusts of 70 km/h or more · on weekdays"),
+        ("send me the weather every Saturday at 8", "and Sunday", "every Saturday and Sunday at 08:00"),
+        ("send me the weather every day at 7", "not on weekends", "on weekdays at 07:00"),
+        ("send me the weather every day at 7", "weekdays only", "on weekdays at 07:00"),
+        ("send me the weather every weekday at 7", "not on Fridays", "Wednesday and Thursday at 07:00"),
+        ("每天早上七点给我发天气", "周末不用发", "on weekdays at 07:00"),
+        ("气温低于5度提醒我", "改成3度", "3°C"),
+        ("warn me if the wind is over 20 mph", "make it 25", "gusts of 40 km/h"),
+        ("warn me about rain on Saturdays", "and Sundays too", "every Saturday and Sunday"),
         ("warn me about rain", "no, for Oslo", "An alert for Oslo"),
     ],
 )
@@ -105,8 +113,28 @@ async def test_a_proposal_can_be_corrected_before_it_is_confirmed(talk, wish, co
     await talk.say(correction)
     await talk.say("yes")
 
+    await talk.say("/language en")
     listed = await talk.say("/subscriptions")
     assert kept in listed.text and len(labels(listed)) == 1
+
+
+async def test_a_wish_that_is_added_to_a_proposal_is_confirmed_with_it(talk):
+    await talk.say("/home Leeds")
+    await talk.say("send me the weather every day at 7")
+    await talk.say("yes please, and warn me if it rains")
+    await talk.say("yes")
+
+    listed = await talk.text("/subscriptions")
+    assert "every day at 07:00" in listed and "any rain" in listed
+
+
+async def test_an_older_alert_of_the_same_kind_is_named_and_can_be_cancelled(talk):
+    await talk.say("/alert rain Oslo")
+    second = await talk.say("/alert rain Oslo weekdays")
+    await talk.press(second, "Cancel #1")
+
+    assert "Still active: #1" in second.text
+    assert labels(await talk.say("/subscriptions")) == ["Cancel #2"]
 
 
 async def test_a_question_after_a_proposal_is_answered(talk):
@@ -139,6 +167,15 @@ async def test_a_wish_that_cannot_be_granted_says_so_whatever_the_model_would_sa
         ("/daily 20:00 Oslo", "move my briefing to 9", "every day at 21:00"),
         ("/daily 07:00 Oslo", "move my briefing to 9", "every day at 09:00"),
         ("/alert wind Oslo 50 Saturdays", "change my wind alert to 70", "70 km/h or more · every Saturday"),
+        ("/daily 07:00 Oslo", "change my briefing to weekends only", "every Saturday and Sunday at 07:00"),
+        ("/daily 07:00 Oslo weekdays", "no briefing on Fridays please", "Wednesday and Thursday at 07:00"),
+        ("/daily 07:00 Oslo", "改成工作日发", "工作日 07:00"),
+        ("/daily 07:00 Oslo", "周末不要发天气了", "工作日 07:00"),
+        (
+            "/alert wind Oslo 50 Saturdays",
+            "change my wind alert to Sundays",
+            "50 km/h or more · every Sunday",
+        ),
         ("/alert rain Oslo 20 total", "change my rain alert to 30", "rain totalling 30 mm"),
     ],
 )

@@ -209,7 +209,7 @@ async def test_of_several_briefings_the_place_or_days_pick_one_or_it_asks(talk):
     await talk.press(which, "#2")
 
     listed = await talk.text("/subscriptions")
-    assert which.text.startswith("Which one should come at 10:00?") and listed.count("#") == 3
+    assert which.text.startswith("Which one should change?") and listed.count("#") == 3
     assert all(part in listed for part in ("day at 08:15", "weekdays at 06:45", "Sunday at 10:00"))
 
 

@@ -90,6 +90,11 @@ def calls(reading):
         ),
         ("工作日下午三点到五点下雨就提醒我", alert("rain", **hours((15, 17), weekdays=True))),
         ("warn me about snow on mondays and tuesdays", alert("snow", **hours(days=[1, 2]))),
+        ("let me know if we get more than 10mm of rain in a day", alert("rain", **total(10, "mm"))),
+        (
+            "we train on Tuesdays and Thursdays at 6pm, warn me if it rains",
+            alert("rain", **hours((18, 20), days=[2, 4])),
+        ),
         ("warn me 2 hours before it rains", alert("rain")),
         ("有霜冻提前一天通知我", alert("frost")),
         ("change my wind alert to 70", alert("wind", change=True, **limit(70))),
@@ -119,6 +124,11 @@ def test_a_wish_becomes_a_proposal(reader, text, call):
     [
         ("send me the weather every day at 7am and 7pm", [daily("07:00"), daily("19:00")]),
         ("mándame el tiempo todos los días a las 7 y a las 19", [daily("07:00"), daily("19:00")]),
+        (
+            "send me the weather on weekdays at 7 and weekends at 9",
+            [daily("07:00", days="weekdays"), daily("09:00", days=[6, 7])],
+        ),
+        ("工作日早上7点、周末9点给我发天气", [daily("07:00", days="weekdays"), daily("09:00", days=[6, 7])]),
         ("每天早七点和晚六点各发一次天气", [daily("07:00"), daily("18:00")]),
         ("warn me of rain or snow in York", [alert("rain", "York"), alert("snow", "York")]),
         ("低于0度或者高于35度提醒我", [alert("frost", **limit(0)), alert("heat", **limit(35))]),
@@ -151,6 +161,7 @@ def test_what_no_command_can_do_is_not_bent_into_one_that_does_something_else(re
     "text",
     [
         *("tell me if it will rain before noon", "告诉我下班的时候会不会下雨", "这周每天的天气"),
+        *("remind me what the weather is tomorrow", "tell me the weather for Saturday, not Sunday"),
         *("这周有没有暴雨预警", "I live in York, will it rain tomorrow?", "weather in Paris in fahrenheit"),
     ],
 )
