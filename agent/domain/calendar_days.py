@@ -27,7 +27,7 @@ def days_of(mention: TimePhrase, now: datetime) -> tuple[date, date]:
     if mention.days is not None:
         day = today + timedelta(mention.days)
     elif mention.feast or mention.day or mention.nth:
-        day = _date(mention, today)
+        day = _date(mention, today) + timedelta(weeks=mention.weeks_on)
         if mention.span in _DAYS_OF_SPAN:  # "the weekend of the 23rd"
             first, last = _DAYS_OF_SPAN[mention.span]
             return _monday(0, day) + timedelta(first - 1), _monday(0, day) + timedelta(last - 1)

@@ -107,6 +107,9 @@ class Target:
     when: When | None = None  # None is now
     name: str | None = None  # set, to the same as `place`, if that is a personal name such as "Mum"
 
+    def when_at(self, latitude: float) -> When | None:
+        return self.when and self.when.at_latitude(latitude)
+
 
 @dataclass(frozen=True)
 class Limit:

@@ -197,7 +197,7 @@ def _range(phrases: list[TimePhrase], now: datetime) -> Period:
     # What the second end leaves unsaid is counted from the first: "Saturday to Monday", "10pm to 2am".
     is_relative = not last.has_amount and not replace(last, weekday=None).has_day
     is_relative = (is_relative and not (last.shift or last.near_weekday)) or last == TimePhrase(
-        month=last.month, tense=last.tense
+        month=last.month, tense=last.tense, season=last.season
     )
     closing = _single(replace(last, tense=None), opening.start) if is_relative else _single(last, now)
     periods = [opening, closing, *(_single(phrase, now) for phrase in phrases[1:-1] if phrase.has_day)]

@@ -1,11 +1,12 @@
 """A time as it was said. It becomes a `Period` once the place, and so the zone, is known."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from operator import attrgetter
 from typing import Self
 
 DAY_FIELDS = frozenset({"days", "weekday", "weeks", "day", "month", "months", "span", "feast"})
+_SOUTHERN_SEASONS = -10  # degrees; nearer the equator, people who speak of summer mean the northern one
 _days_of, _NO_DAY = attrgetter(*DAY_FIELDS), (None,) * len(DAY_FIELDS)
 
 
@@ -25,6 +26,7 @@ class TimePhrase:
     year: int | None = None
     feast: str | None = None
     span: str | None = None
+    season: bool = False  # its month is that of a season in the northern hemisphere
     part: str | None = None
     hour: int | None = None
     minute: int = 0
@@ -35,6 +37,7 @@ class TimePhrase:
     amount_days: float = 0
     amount_months: float = 0
     shift: int = 0  # days after the last that the rest names, or before the first
+    weeks_on: int = 0  # from a date
     near_weekday: int | None = (
         None  # instead, this weekday: before or after by `shift`, else in the same week
     )
@@ -91,6 +94,14 @@ class When:
     def is_present(self) -> bool:
         """Now or today."""
         return bool(self.phrases) and all(phrase.now or phrase.days == 0 for phrase in self.phrases)
+
+    def at_latitude(self, latitude: float) -> Self:
+        """With a season's months as they are there."""
+        phrases = (
+            replace(one, month=(one.month + 5) % 12 + 1, season=False) if one.season and one.month else one
+            for one in self.phrases
+        )
+        return replace(self, phrases=tuple(phrases)) if latitude < _SOUTHERN_SEASONS else self
 
     @classmethod
     def on(cls, day: date) -> Self:

@@ -13,7 +13,7 @@ from agent.reading.days import day_features
 from agent.reading.evidence import Choice, Evidence, Way
 from agent.reading.features import Features, traits
 from agent.reading.lexicon import Tag
-from agent.reading.mentions import Mention, MentionRole
+from agent.reading.mentions import Mention, MentionKind, MentionRole
 from agent.reading.place_variations import PlaceVariations
 from agent.reading.roles import Listing, Selection, roles_in, selections, weigh_mentions
 from agent.reading.situation import Situation
@@ -203,9 +203,16 @@ def _is_surely_talk(inquiry: Inquiry, subjects: Mapping[Subject, Evidence]) -> b
 
 
 def _worth_trying(found: list[Selection], inquiry: Inquiry) -> list[Selection]:
-    """A plain question is never answered for home in place of a likely name, even an unknown one."""
-    named = {one for one in found[0].places if one.score > _LIKELY_NAME} if inquiry.is_plain else set()
-    return [one for one in found if named.issubset(one.places)]
+    """A plain question is never answered for home in place of a likely name, even an unknown one.
+
+    Nor is one that asks about "here" answered for where someone else was said to be.
+    """
+    likely = {one for one in found[0].places if one.score > _LIKELY_NAME}
+    passed = [one for own in found for one in own.places if one not in likely and one.mentions[0].is_named]
+    are_theirs = all("someone_elses" in one.evidence.weights for one in passed)
+    here = {one for one in likely if one.mentions[0].kind is MentionKind.HERE and not one.is_in_story}
+    kept = likely if inquiry.is_plain else here if passed and are_theirs else set()
+    return [one for one in found if kept.issubset(one.places)]
 
 
 def _asks_its_own(inquiry: Inquiry) -> bool:

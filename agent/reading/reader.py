@@ -25,6 +25,7 @@ from agent.reading.wishes.subscriptions import is_wish_for_later
 from agent.sources.places.coordinates import read_position
 from agent.sources.places.gazetteer import Gazetteer
 
+_SURE_TOWN, _A_GUESS = 0.8, 0.6  # chances
 _PLEASANTRIES = (Tag.ABILITIES, Tag.THANKS, Tag.FAREWELL, Tag.GREETING, Tag.COURTESY)
 
 
@@ -63,6 +64,12 @@ class Reader:
         reading = Reading()
         if not (message.has(Tag.CANCEL) or any(is_wish_for_later(inquiry.core) for inquiry in inquiries)):
             reading = best_of(candidates_for(inquiries, context.situation(message, previous)), self._ranker)
+        towns = [
+            one.name for one in message.places if one.name and one.population and one.chance > _SURE_TOWN
+        ]
+        if awaiting_place and previous and not reading.questions and len(towns) == 1:  # the story says where
+            guess = replace(previous.at(*towns), confidence=_A_GUESS)
+            return Reading((guess,), confidence=_A_GUESS)
         return reading if reading.questions else _without_a_question(reading, message)
 
     def amended(self, text: str, proposed: CommandCall) -> CommandCall | None:

@@ -133,9 +133,9 @@ def _in_same_stretch(said: TimePhrase, before: TimePhrase) -> TimePhrase:
         and not said.is_relative
         and (not said.tense or (said.tense == "future" and before.day))
     ):
-        said = replace(
-            said, tense=before.tense if before.day or before.month else None, year=said.year or before.year
-        )
+        tense = before.tense if before.day or before.month else None
+        is_gone = before.looks_back and before.is_relative and not said.day  # "last week?", "and December?"
+        said = replace(said, tense="past" if is_gone else tense, year=said.year or before.year)
         said = replace(said, month=said.month or (before.month if before.feast in (None, "fixed") else None))
         said = replace(said, years=before.years if said.month else None)
     return said

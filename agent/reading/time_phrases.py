@@ -316,7 +316,7 @@ def _other_end(said: dict[str, Any], phrase: TimePhrase) -> Iterator[TimePhrase]
     if "to_next_month" in said:
         yield TimePhrase(month=said["month"] + 1, tense=phrase.tense)
     if "to_month" in said:
-        yield TimePhrase(month=said["to_month"], tense=phrase.tense)
+        yield TimePhrase(month=said["to_month"], tense=phrase.tense, season=phrase.season)
     if "to_hour" in said:
         yield TimePhrase(hour=said["to_hour"], clock="24h")
     if "to_weekday" in said:
@@ -366,6 +366,12 @@ def _counted_from(anchor: When | None, phrase: TimePhrase) -> Iterator[TimePhras
             replace(base, near_weekday=phrase.weekday, shift=side, **hours)
             if is_told and is_later
             else replace(phrase, shift=0)
+        )
+        return
+    if phrase.weeks is not None and (base.day or base.feast):
+        span = phrase.span or base.span
+        yield replace(
+            base, weeks_on=base.weeks_on + phrase.weeks, span=span, weekday=base.nth and base.weekday
         )
         return
     if phrase.weeks is not None:

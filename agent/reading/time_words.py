@@ -16,7 +16,8 @@ def settle_time_words(tokens: Sequence[Token], earlier: When | None = None) -> l
     for order in (range(len(tokens)), reversed(range(len(tokens)))):
         for index in order:
             if settled[index].has(Tag.NUMBER) and (
-                when := _number_as_time(settled, index)
+                when := _closes_hours(settled, index)
+                or _number_as_time(settled, index)
                 or _opens_hours(settled, index, earlier)
                 or _number_in_place_of(earlier, settled, index)
             ):
@@ -68,9 +69,6 @@ def _has_its_company(tokens: Sequence[Token], index: int, when: Slots, earlier: 
 
 def _number_as_time(tokens: Sequence[Token], index: int) -> Slots | None:
     number = tokens[index].number
-    follows_an_hour = index > 1 and tokens[index - 1].has(Tag.TO) and "hour" in (tokens[index - 2].when or ())
-    if follows_an_hour and (clock := as_clock(tokens[index])):
-        return clock
     if number is None or number != int(number) or number > 31:
         return None
     for step in (1, -1):
@@ -82,6 +80,8 @@ def _number_as_time(tokens: Sequence[Token], index: int) -> Slots | None:
                 return {"day": int(number)}
             if "hour" in far.when and number <= 24:
                 return {"hour": int(number)}
+        if step > 0 and near.has(Tag.PAUSE) and (far.when or {}).get("day") in (number + 1, number + 2):
+            return {"day": int(number)}  # "20, 21 and 22 January"
         opener = tokens[index - 1] if index else NOTHING
         if opener.has(Tag.BETWEEN) and near.has(Tag.AND) and far.has(Tag.NUMBER) and number <= 12:
             return {"hour": int(number)}  # "between 2 and 6"
@@ -92,6 +92,11 @@ def _number_as_time(tokens: Sequence[Token], index: int) -> Slots | None:
         if (follows_edge or "part" in (beside.when or ())) and number <= 12 and tokens[index].typed.isascii():
             return {"hour": int(number)}
     return None
+
+
+def _closes_hours(tokens: Sequence[Token], index: int) -> Slots | None:
+    follows_an_hour = index > 1 and tokens[index - 1].has(Tag.TO) and "hour" in (tokens[index - 2].when or ())
+    return as_clock(tokens[index]) if follows_an_hour else None
 
 
 def _opens_hours(tokens: Sequence[Token], index: int, earlier: When | None) -> Slots | None:
@@ -108,7 +113,8 @@ def _opens_hours(tokens: Sequence[Token], index: int, earlier: When | None) -> S
     is_dated = any("month" in (one.when or ()) for one in tokens) or (
         earlier is not None and not earlier.has_clock and any(one.day or one.month for one in earlier.phrases)
     )
-    is_clock = is_by_a_day or (before.has(Tag.FROM) and max(tokens[index].number or 0, end.number or 0) < 13)
+    are_like_hours = (earlier and earlier.has_clock) or max(tokens[index].number or 0, end.number or 0) < 13
+    is_clock = is_by_a_day or (before.has(Tag.FROM) and are_like_hours)
     return clock if is_clock and not is_dated else None
 
 

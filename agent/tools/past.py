@@ -57,7 +57,7 @@ class GetPastWeather(Tool[BaseModel, PastFacts]):
         now = place.local(self.clock())
         if question.focus in LAST_TIME:
             return await self._last_time(place, question.focus, now)
-        period = period_of(target.when, now)
+        period = period_of(target.when_at(place.latitude), now)
         try:
             return await past_facts(self.source, place, period, question.focus, now)
         except ServiceUnreachable:

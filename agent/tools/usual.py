@@ -47,7 +47,7 @@ class GetUsualWeather(PlaceAndTimeTool[UsualFacts]):
     async def run(self, question: Question, target: Target, asker: Asker) -> UsualFacts:
         place = await asker.locate(target.place, self.places)
         now = place.local(self.clock())
-        days = _days_meant(target.when, now)
+        days = _days_meant(target.when_at(place.latitude), now)
         is_comparison = question.focus is Focus.VERSUS_USUAL
         if is_comparison and days[0] <= now.date() < days[-1] and _names_a_month(target.when):
             days = [now.date()]  # "is this normal for January" is about today

@@ -60,7 +60,7 @@ class GetWeather(Tool[WeatherArguments, WeatherFacts]):
     async def run(self, question: Question, target: Target, asker: Asker) -> WeatherFacts | Question:
         place = await asker.locate(target.place, self.places)
         now = place.local(self.clock())
-        period = period_of(target.when, now)
+        period = period_of(target.when_at(place.latitude), now)
         intent = answering_intent(period, question.focus, now, self.weather.forecast_days)
         if intent is not Intent.WEATHER:
             return handed_on(question, target, intent)
