@@ -4,6 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from agent.domain.weather.forecast import Credit, hour_before
@@ -48,6 +49,10 @@ class Air:
     hourly: Series
     dates: tuple[date, ...]
     credit: Credit | None = None
+
+    @cached_property
+    def worst_us_aqi(self) -> float | None:
+        return self.hourly.highest("us_aqi")
 
     def hours(self, start: datetime, end: datetime) -> tuple[AirHour, ...]:
         return tuple(map(AirHour._make, self.hourly.rows(start, end, self.zone, AirHour._fields[1:])))

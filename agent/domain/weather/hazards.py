@@ -109,6 +109,8 @@ def find_dangers(forecast: Forecast, hours: Sequence[Hour], latitude: float, now
 
 
 def air_dangers(air: Air, start: datetime, end: datetime, now: datetime) -> list[Danger]:
+    if round(air.worst_us_aqi or 0) < AIR_GRADES[0]:
+        return []  # as it is nearly everywhere, and every card asks
     index: dict[datetime, int] = {}
 
     def hours(start: datetime, end: datetime) -> list[Hour]:

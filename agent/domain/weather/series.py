@@ -54,6 +54,10 @@ class Series:
         values = (self._values(name, low, high) for name in names)
         return zip(self._times(low, high, zone), *values, strict=False)
 
+    def highest(self, name: str) -> float | None:
+        most = max(self.columns.get(name, ()), default=_MISSING)
+        return None if most == _MISSING else most / _SCALE
+
     def _times(self, low: int, high: int, zone: tzinfo) -> list[datetime]:
         seconds = range(self.first + low * _SECONDS, self.first + high * _SECONDS, _SECONDS)
         if not seconds:

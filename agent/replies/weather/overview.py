@@ -210,7 +210,8 @@ def _described(facts: WeatherFacts, description: str, locale: Locale) -> str:
 def _conditions(facts: WeatherFacts, locale: Locale) -> str:
     """The temperatures are the whole period's, and the sky and rain those still ahead."""
     hours, summary = facts.ahead, facts.summary_ahead
-    gusts = None if facts.dangers else readings.gusts(summary, locale, at_least=thresholds.WIND)
+    gusts = readings.gusts(summary, locale, at_least=thresholds.WIND)
+    gusts = None if gusts and facts.dangers else gusts  # a hazard has led with them
     temperatures = locale.clauses(readings.temperatures(facts.summary, locale), gusts)
     if facts.period.grain is Grain.DAYS:
         return locale.clauses(temperatures, _wet_days(facts, locale))
