@@ -43,6 +43,7 @@ class Tag(StrEnum):
     REMARK = auto()
     VETO = auto()
     ASIDE = auto()
+    DICTATION = auto()
 
     PAST = auto()
     PERFECT = auto()

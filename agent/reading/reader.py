@@ -62,7 +62,12 @@ class Reader:
             return Reading(call=call)
         inquiries = split_inquiries(row, message.mentions)
         reading = Reading()
-        if not (message.has(Tag.CANCEL) or any(is_wish_for_later(inquiry.core) for inquiry in inquiries)):
+        is_for_others = row.after(-1, Tag.ASK, Tag.COURTESY, Tag.PAUSE).has(Tag.DICTATION)
+        if not (
+            is_for_others
+            or message.has(Tag.CANCEL)
+            or any(is_wish_for_later(inquiry.core) for inquiry in inquiries)
+        ):
             reading = best_of(candidates_for(inquiries, context.situation(message, previous)), self._ranker)
         towns = [
             one.name for one in message.places if one.name and one.population and one.chance > _SURE_TOWN

@@ -8,7 +8,7 @@ from agent.domain.errors import UnreadablePeriod
 from agent.domain.question import Focus
 from agent.reading.script import language_of
 from agent.reading.situation import Speaker
-from tests.agent.reading.queries import is_talk, meant, resolve_period, time, time_of_day, weather
+from tests.agent.reading.queries import is_talk, meant, reads_as, resolve_period, time, time_of_day, weather
 from tests.clock import START
 
 
@@ -129,3 +129,20 @@ def test_no_text_raises(reader, text):
 @pytest.mark.parametrize("unit", ["一", "9", "(", "rain ", "Oslo, "])
 def test_the_longest_message_is_declined(reader, unit):
     assert is_talk(reader.read((unit * 4096)[:4096]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "please send a message to the coach and ask what the weather is like at the ground",
+        "发个微信问妈妈那边明天下不下雨",
+        "say that one more time",
+    ],
+)
+def test_weather_in_a_message_for_someone_else_is_not_asked_about(reader, text):
+    assert is_talk(reader.read(text))
+
+
+def test_a_message_that_is_still_to_be_written_may_need_the_weather(reader):
+    reading = reader.read("I have to send an email to the club, will it rain on Saturday?")
+    assert reads_as(reading, weather(when="Saturday", focus=Focus.RAIN))
