@@ -9,6 +9,7 @@ from agent.domain.when import TimePhrase, When
 from agent.reading.days import days_from_today
 from agent.reading.features import kind_of
 from agent.reading.lexicon import Tag
+from agent.reading.mentions import MentionKind
 from agent.reading.targets import in_any_year, without_hours
 from agent.reading.time_phrases import days_only
 from agent.reading.variations import Variation, Variations, on_days
@@ -96,7 +97,19 @@ class DayVariations(Variations):
             yield self.varied(f"{tense}_tense", on_days(question, [turned]))
         if not when.looks_back and all(phrase.weekday and not phrase.day for phrase in when.phrases):
             later = replace(when, phrases=tuple(replace(one, weeks=1) for one in when.phrases))
-            yield self.varied("next_week", on_days(question, [later]))
+            yield self.varied(
+                "next_week", on_days(question, [later]), in_the_stay=self._goes_on_from_the_last(later)
+            )
+
+    def _goes_on_from_the_last(self, later: When) -> bool:
+        """As "the Saturday" does after a trip next week, where the coming one would be before the trip."""
+        previous, now = self.situation.previous, self.situation.now
+        if not (previous and previous.when) or any(
+            one.kind is MentionKind.HERE for one in self.selection.mentions
+        ):
+            return False
+        stay, days = days_from_today(previous.targets[-1].when, now), days_from_today(later, now)
+        return bool(stay and days) and days[0] - 7 < stay[0] <= days[0] <= stay[-1] + 2
 
     def _as_said(self) -> Iterator[Variation]:
         """Owing nothing to the last question."""

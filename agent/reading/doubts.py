@@ -6,6 +6,7 @@ from agent.domain.question import Intent
 from agent.reading.interpretation import Interpretation
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
+from agent.reading.row import Row
 from agent.reading.tokens import CITY
 
 
@@ -49,12 +50,18 @@ def is_always_a_guess(part: Interpretation) -> bool:
     row, is_first = part.source.inquiry.whole.row, part.source.situation.previous is None
     towns = [one for one in part.selection.mentions if one.kind is MentionKind.PLACE]
     is_the_other = any(row[one.first - 1].has(Tag.THE_ONE) and "," not in (one.name or "") for one in towns)
-    return (is_first and is_the_other) or any(map(_may_be_a_word, towns)) or _is_only_told_of(part)
+    return (
+        (is_first and is_the_other)
+        or any(_may_be_a_word(row, one) for one in towns)
+        or _is_only_told_of(part)
+    )
 
 
-def _may_be_a_word(town: Mention) -> bool:
+def _may_be_a_word(row: Row, town: Mention) -> bool:
     is_short = len(town.typed) <= 3 and town.typed.isascii() and not town.typed.isupper()
-    return is_short and (town.population or 0) < CITY
+    has_no_capital = town.typed.islower() and town.first == town.last and row[town.first].has(Tag.EVERYDAY)
+    is_unmarked = has_no_capital and not row.before(town.first).has(Tag.AT)
+    return (is_short and (town.population or 0) < CITY) or (is_unmarked and (town.population or 0) < 2 * CITY)
 
 
 def _is_only_told_of(part: Interpretation) -> bool:

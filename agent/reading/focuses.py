@@ -72,7 +72,7 @@ _ANSWERED_BY = {Focus.UMBRELLA: {Focus.RAIN}, Focus.COAT: _WARMTH, Focus.SUNSCRE
 def intent_of(inquiry: Inquiry, whens: Sequence[When]) -> Intent:
     core = inquiry.core
     intents = {cue.cue[0] for cue in core.weather_cues if cue.cue}
-    if core.has(Tag.EVERYONE) and not core.places:
+    if core.has(Tag.EVERYONE) and not inquiry.whole.places and inquiry.whole.strays < 2:
         return Intent.EVERYONE
     if named := [
         one for one in (Intent.CERTAINTY, Intent.WARNINGS, Intent.USUAL, Intent.SEA) if one in intents

@@ -11,6 +11,7 @@ from agent.reading.clauses import Excerpt, split_inquiries
 from agent.reading.context import MessageInContext
 from agent.reading.keywords import command_meant
 from agent.reading.lexicon import Tag
+from agent.reading.mentions import MentionKind
 from agent.reading.parser import Parser
 from agent.reading.periods import read_when
 from agent.reading.pieces import LONGEST_TEXT
@@ -69,12 +70,8 @@ class Reader:
             or any(is_wish_for_later(inquiry.core) for inquiry in inquiries)
         ):
             reading = best_of(candidates_for(inquiries, context.situation(message, previous)), self._ranker)
-        towns = [
-            one.name for one in message.places if one.name and one.population and one.chance > _SURE_TOWN
-        ]
-        if awaiting_place and previous and not reading.questions and len(towns) == 1:  # the story says where
-            guess = replace(previous.at(*towns), confidence=_A_GUESS)
-            return Reading((guess,), confidence=_A_GUESS)
+        if awaiting_place and previous:
+            reading = _after_a_missing_place(reading, message, previous)
         return reading if reading.questions else _without_a_question(reading, message)
 
     def amended(self, text: str, proposed: CommandCall) -> CommandCall | None:
@@ -167,6 +164,20 @@ class Reader:
             token.is_name for token in tokens
         )
         return says_here or short_answer(text) == "nowhere"
+
+
+def _after_a_missing_place(reading: Reading, message: Excerpt, previous: Question) -> Reading:
+    """A town in the story may be that place. And home, where none is named, may not be what is meant."""
+    towns = [one.name for one in message.places if one.name and one.population and one.chance > _SURE_TOWN]
+    is_placed = any(one.places or one.intent is Intent.TIME for one in reading.questions) or any(
+        one.kind is MentionKind.HERE for one in message.places
+    )
+    if not reading.questions and len(towns) == 1:
+        reading = Reading((previous.at(*towns),))
+    elif is_placed or not reading.questions:
+        return reading
+    guesses = tuple(replace(one, confidence=_A_GUESS) for one in reading.questions)
+    return replace(reading, questions=guesses, confidence=min(reading.confidence, _A_GUESS))
 
 
 def _without_a_question(reading: Reading, message: Excerpt) -> Reading:

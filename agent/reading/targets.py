@@ -187,7 +187,7 @@ def _is_next_day(before: TimePhrase, after: TimePhrase) -> bool:
         for field in fields(TimePhrase)
         if getattr(before, field.name) != getattr(after, field.name)
     ]
-    if before.has_time or differing not in (["days"], ["day"], ["weekday"]):
+    if before.has_time or differing not in (["days"], ["day"], ["weekday"], ["near_weekday"]):
         return False
     one, other = getattr(before, differing[0]), getattr(after, differing[0])
     return one is not None and one + 1 == other

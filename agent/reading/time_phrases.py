@@ -130,7 +130,7 @@ def _is_next_leg(row: Row, before: Mention, said: _Said) -> bool:
     return (
         is_later
         and is_plain
-        and (has_place or bool(earlier.weeks))
+        and (has_place or bool(earlier.weeks or earlier.near_weekday))
         and not earlier.looks_back
         and "tense" not in said.fields
     )
@@ -355,6 +355,8 @@ def _counted_from(anchor: When | None, phrase: TimePhrase) -> Iterator[TimePhras
             yield replace(day, amount_days=phrase.amount_days, reach=phrase.reach)
         return
     if phrase.weekday:
+        if anchor and anchor.phrases and anchor.phrases[0].edge == "until" and not phrase.shift:
+            ends = []  # the Friday of "until Tuesday" is the coming one
         if ends and not phrase.shift and phrase.weekday >= (ends[0].weekday or _SUNDAY + 1):
             base = ends[0]  # the Sunday of "Friday to Monday"
         is_told = (

@@ -20,5 +20,9 @@ def proposal_in(message: Excerpt, previous: Question | None) -> CommandCall | No
     if not (call or message.has(Tag.VETO, Tag.CANCEL)):
         if is_called_off(message):
             return CommandCall("subscriptions")
-        call = setting(message) or places_to_keep(message) or subscription(message, previous)
+        call = (
+            setting(message)
+            or places_to_keep(message, previous is not None)
+            or subscription(message, previous)
+        )
     return call and replace(call, proposed=True)

@@ -46,12 +46,13 @@ def _whose(message: Excerpt) -> dict[str, str]:
     return {"whose": "group"} if message.has(Tag.GROUP) else {}
 
 
-def places_to_keep(message: Excerpt) -> CommandCall | None:
+def places_to_keep(message: Excerpt, follows: bool) -> CommandCall | None:
     towns = [one for one in message.mentions if one.kind is MentionKind.PLACE]
     if not towns or message.weather_cues or message.time_cues or message.times or message.strays > 2:
         return None
-    if message.has(Tag.FOLLOW) and message.has_question_mark:  # "Dad is in Hull, same for him?"
-        return None
+    asks_again = message.has(Tag.FOLLOW) and (message.has_question_mark or (follows and message.asks))
+    if asks_again or (follows and message.has(Tag.REPAIR) and not message.has(Tag.MY_HOME, Tag.KIN)):
+        return None  # "Dad is in Hull, same for him?", "the camp is actually in Hull"
     starts = [0, *(one.last + 1 for one, _ in pairwise(towns))]
     owners = [(_who_lives(message.row, start, town), town) for start, town in zip(starts, towns, strict=True)]
     names = {owner: town.name for owner, town in owners if owner}

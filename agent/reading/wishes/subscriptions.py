@@ -18,7 +18,12 @@ _MOST_BRIEFINGS = 4
 
 def is_wish_for_later(message: Excerpt) -> bool:
     """Such a message is not answered now, even if no proposal fits it."""
-    if message.has(Tag.NOTIFY, Tag.REMIND) and not message.is_past:
+    row = message.row  # in "the boss told me to go", someone else does the telling
+    is_asked_of_us = any(
+        row[at].has(Tag.NOTIFY, Tag.REMIND) and not row[at - 1].has(Tag.KIN, Tag.OTHER)
+        for at in message.indexes
+    )
+    if is_asked_of_us and not message.is_past:
         return not message.has(Tag.WHETHER) or message.has(Tag.YOU, Tag.WHENEVER)
     has_limit = any("side" in one for one in message.values("amount"))
     is_dated = any(

@@ -1,4 +1,4 @@
-"""The right place and day are not enough: the hours and the measure must be those that were asked about."""
+"""Whole conversations, in which the hours, the days and the measure must be those that were asked about."""
 
 from datetime import UTC, datetime
 
@@ -55,6 +55,13 @@ async def last_of(talk):
         ("what's Melbourne like in winter", ["June – August"]),
         ("what's Lisbon like in winter → and Sydney?", ["June – August"]),
         ("悉尼夏天天气怎么样", ["12月 – 2月"]),
+        ("weather until next tuesday → and on the friday", ["Fri 15 Jan"]),
+        ("weather in Lisbon from 21 to 24 january → and Porto on saturday?", ["Sat 23 Jan"]),
+        (
+            "周一郑州，周二西安，周三周四兰州，天气怎么样",
+            ["18日 周一", "19日 周二", "20日 周三 – 1月21日 周四"],
+        ),
+        ("weather in Lisbon from 21 to 23 january → just the first night", ["Thu 21 Jan 18:00–06:00"]),
         ("聽日三點九落唔落雨", ["15:45"]),
     ],
 )
@@ -147,3 +154,15 @@ async def test_when_the_wind_drops_is_told(last_of):
 )
 async def test_weather_just_short_of_a_hazard_is_not_talked_down(last_of, text, weather, named):
     assert named in (await last_of(text, lambda _: weather)).cards[0].headline
+
+
+async def test_home_is_a_labelled_guess_right_after_a_place_that_was_not_found(last_of):
+    reply = await last_of("weather in Qwxzton on saturday → and on sunday?")
+
+    assert "Leeds" in reply.cards[0].title and reply.note.startswith("I took this as: Leeds")
+
+
+async def test_here_is_not_where_a_relative_was_said_to_be(last_of):
+    reply = await last_of("婆婆在宁波说她那边出太阳了。我这儿明天能晒被子不")
+
+    assert "利兹" in reply.cards[0].title
