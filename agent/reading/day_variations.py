@@ -109,7 +109,8 @@ class DayVariations(Variations):
         ):
             return False
         stay, days = days_from_today(previous.targets[-1].when, now), days_from_today(later, now)
-        return bool(stay and days) and days[0] - 7 < stay[0] <= days[0] <= stay[-1] + 2
+        coming = days_from_today(self._only_time, now)
+        return bool(stay and days and coming) and coming[0] < stay[0] <= days[0] <= stay[-1] + 2
 
     def _as_said(self) -> Iterator[Variation]:
         """Owing nothing to the last question."""

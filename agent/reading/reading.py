@@ -10,7 +10,7 @@ from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionRole
 from agent.reading.ranker import Ranked, Ranker, doubts_about, trained_ranker
 
-SURE = 0.86  # a reading this likely is answered without a word of doubt
+SURE = 0.89  # a reading this likely is answered without a word of doubt
 _SPLIT = 0.3  # with less than this for the best of several readings, the person is asked
 _ABOUT_IT, _MAYBE_ABOUT_IT = 0.5, 0.35  # chances that a message is about weather or time at all
 _FOOTING_SHARE = 0.35  # a guess that was shown and not corrected has become likelier

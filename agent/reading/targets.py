@@ -116,6 +116,8 @@ def continuing(when: When, earlier: When | None, is_fragment: bool) -> When:
 
 def _in_same_stretch(said: TimePhrase, before: TimePhrase) -> TimePhrase:
     """A bare weekday or date keeps the week, the month and the tense of the last."""
+    if before.edge == "until":
+        return said  # those days begin today
     if (
         said.weekday
         and (before.weekday or before.weeks is not None)

@@ -300,6 +300,8 @@ def _phrases(said: dict[str, Any], anchor: When | None, day_first: bool) -> Iter
     if DAY_FIELDS & said.keys():
         said = {**said, "now": False}
     phrase = TimePhrase(**{name: said[name] for name in _FIELDS & said.keys()})
+    if phrase.weekday and not phrase.shift and anchor and any(one.edge == "until" for one in anchor.phrases):
+        anchor = None  # the Friday of "until Tuesday" is the coming one
     if "same" in said and phrase.amount_seconds:
         yield from _hours_on(anchor, phrase)
     elif "same" in said:
@@ -355,8 +357,6 @@ def _counted_from(anchor: When | None, phrase: TimePhrase) -> Iterator[TimePhras
             yield replace(day, amount_days=phrase.amount_days, reach=phrase.reach)
         return
     if phrase.weekday:
-        if anchor and anchor.phrases and anchor.phrases[0].edge == "until" and not phrase.shift:
-            ends = []  # the Friday of "until Tuesday" is the coming one
         if ends and not phrase.shift and phrase.weekday >= (ends[0].weekday or _SUNDAY + 1):
             base = ends[0]  # the Sunday of "Friday to Monday"
         is_told = (
