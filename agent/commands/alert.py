@@ -105,7 +105,6 @@ class AlertArguments(BaseModel):
         Severity | None,
         Option(translatable("For official warnings, the lowest level"), _take_level, choices=tuple(Severity)),
     ] = None
-    total: Annotated[bool, Option("", lambda words: bool(words.keyword("total")))] = False
     change: Annotated[bool, Option("", lambda words: bool(words.keyword("change")))] = False
 
 
@@ -118,11 +117,9 @@ async def _run(invocation: Invocation, arguments: AlertArguments) -> Response:
     if when.weekdays or when.days:
         rule = replace(rule, weekdays=when.weekdays, days=when.days)
     if arguments.threshold:
-        is_total = arguments.total or kept.total is not None
-        amount = arguments.threshold.metric(hazard, invocation.locale, is_total)
+        is_total = arguments.threshold.is_total or kept.total is not None
+        amount = replace(arguments.threshold, is_total=is_total).metric(hazard, invocation.locale)
         rule = replace(rule, threshold=None, total=amount) if is_total else replace(rule, threshold=amount)
-    elif arguments.total:
-        raise Refused
     place = old.place if old else await place_to_follow(invocation, arguments.place)
     return _with_its_like(subscribe(invocation, rule, place, old), invocation, rule, place)
 
@@ -206,6 +203,9 @@ COMMAND = Command(
         "For example: /alert rain Toronto, or /alert wind Toronto 50 weekdays 7-9\n"
         "There are also /alert storm, /alert ice (freezing rain) and /alert warning (official warnings)."
     ),
-    samples=translatable("/alert rain weekdays 7-9\n/alert wind 50\n/alert frost -2"),
+    samples=translatable(
+        "/alert rain weekdays 7-9\n/alert wind 50\n/alert frost -2\n"
+        "/alert rain 25 total\n/alert change wind 70"
+    ),
     admin_matters=True,
 )

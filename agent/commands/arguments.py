@@ -60,15 +60,24 @@ class Words:
             yield from ((first[0], last[1]) for first, last in zip(spans, spans[count - 1 :], strict=False))
 
     def keyword(self, *meanings: str) -> str | None:
-        """Take the first keyword that does not begin a town's name, such as Friday Harbor."""
+        """Take the first keyword that is no part of a town's name."""
         offset = 0
         while found := find_keyword(self.text[offset:], meanings):
             start, offset = offset + found.start, offset + found.end
-            following = self.text[offset:].split()[:1]
-            if not (following and self._gazetteer.named(key_of(f"{self.text[start:offset]} {following[0]}"))):
+            if not self._is_in_a_name(start, offset):
                 self.remove(start, offset)
                 return found.meaning
         return None
+
+    def _is_in_a_name(self, start: int, end: int) -> bool:
+        """As in Friday Harbor, Santo Domingo and Detroit MI, where "Mi" is a German Wednesday."""
+        before, word, after = self.text[:start].split(), self.text[start:end], self.text[end:].split()
+        names = [[word, *after[:count]] for count in (1, 2) if after] + [[one, word] for one in before[-1:]]
+        may_be_a_code = len(word) == 2 and word.isascii() and not word.istitle()
+        towns = [" ".join(before[-count:]).rstrip(",") for count in (1, 2) if before and may_be_a_code]
+        return any(self._gazetteer.named(key_of(" ".join(name))) for name in names) or any(
+            self._gazetteer.matches(f"{town}, {word}") for town in towns
+        )
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.search(self.text):

@@ -50,8 +50,9 @@ _UNITS = [f"unit_{unit}" for unit in (*_DEGREES, *_SPEEDS, *_depths(1), "degrees
 class Threshold:
     value: float
     unit: str = ""  # none means the person's own
+    is_total: bool = False  # of a spell of rain or snow, and not of an hour
 
-    def metric(self, hazard: Hazard, locale: Locale, is_total: bool = False) -> float:
+    def metric(self, hazard: Hazard, locale: Locale) -> float:
         """Raises Refused for a unit of another kind, or a value that no weather has."""
         limits = _LIMITS[hazard]
         own = limits.imperial if locale.units is Units.IMPERIAL else ""
@@ -60,9 +61,9 @@ class Threshold:
             value = round(limits.to_metric[unit](self.value) if unit else self.value, 2)
         except (KeyError, ValueError):
             raise Refused from None
-        if is_total and limits.imperial != "in":
+        if self.is_total and limits.imperial != "in":
             raise Refused
-        if not limits.least <= value <= limits.most * (_HOURS_OF_A_TOTAL if is_total else 1):
+        if not limits.least <= value <= limits.most * (_HOURS_OF_A_TOTAL if self.is_total else 1):
             raise Refused
         return value
 
@@ -86,5 +87,6 @@ def take_threshold(words: Words) -> Threshold | None:
         words.remove(start, end)
         words.keyword("beyond")
         name = (unit or "").removeprefix("unit_")
-        return Threshold(float(number[1].replace("−", "-")), "" if name == "degrees" else name)
+        is_total = bool(words.keyword("total"))
+        return Threshold(float(number[1].replace("−", "-")), "" if name == "degrees" else name, is_total)
     return None

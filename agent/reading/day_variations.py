@@ -6,12 +6,12 @@ from functools import cached_property
 
 from agent.domain.question import Intent, Question
 from agent.domain.when import TimePhrase, When
+from agent.reading.counting import days_only
 from agent.reading.days import days_from_today
 from agent.reading.features import kind_of
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import MentionKind
 from agent.reading.targets import in_any_year, without_hours
-from agent.reading.time_phrases import days_only
 from agent.reading.variations import Variation, Variations, on_days
 
 _DAY_SECONDS = 24 * 3600

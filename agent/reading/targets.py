@@ -5,8 +5,8 @@ from dataclasses import fields, replace
 
 from agent.domain.question import Target
 from agent.domain.when import TimePhrase, When
+from agent.reading.counting import days_only
 from agent.reading.mentions import Mention, MentionKind
-from agent.reading.time_phrases import days_only
 
 _NOW = (TimePhrase(now=True),)
 

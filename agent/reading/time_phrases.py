@@ -1,12 +1,13 @@
 """The words of a message that say when, gathered into mentions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
-from functools import lru_cache
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from agent.domain.period import PART_HOURS, DayPart
 from agent.domain.when import DAY_FIELDS, TimePhrase, When
+from agent.reading.counting import counted_from
+from agent.reading.hours import half_of_the_day, names_day
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
 from agent.reading.patterns import Slots
@@ -23,10 +24,8 @@ _UNITS = {
     "month": ("amount_months", 1),
     "year": ("amount_months", 12),
 }
-_FRIDAY, _SUNDAY = 5, 7
 _AMOUNTS = frozenset(name for name, _ in _UNITS.values())
 _FIELDS = frozenset(field.name for field in fields(TimePhrase))
-_NO_TIME: dict[str, Any] = {"part": None, "hour": None, "minute": 0, "clock": None, "edge": None}
 
 
 @dataclass
@@ -36,15 +35,6 @@ class _Said:
     first: int
     last: int
     fields: dict[str, Any] = field(default_factory=dict)
-
-
-def names_day(token: Token) -> bool:
-    return not DAY_FIELDS.isdisjoint(token.when or ()) or "same" in (token.when or ())
-
-
-@lru_cache(maxsize=64)
-def days_only(phrase: TimePhrase) -> TimePhrase:
-    return replace(phrase, **_NO_TIME)
 
 
 def find_times(
@@ -75,9 +65,7 @@ def find_times(
             )
         first, last = ends[0].first, ends[-1].last
         if "hour" in ends[0].fields and not any({"clock", "part"} & end.fields.keys() for end in ends):
-            hour = ends[0].fields["hour"]
-            is_return = mentions and _comes_round(row, mentions[-1], first, hour)
-            ends[0].fields |= {"clock": "pm"} if is_return else _half_of_the_day(row, first, last, hour)
+            ends[0].fields |= half_of_the_day(row, first, last, ends[0].fields["hour"], mentions[-1:])
         phrases = [phrase for end in ends for phrase in _phrases(end.fields, anchor, day_first)]
         timed = [row[index] for index in range(first, last + 1) if row[index].when is not None]
         words = row.typed(first, last)
@@ -91,29 +79,6 @@ def find_times(
     # Words that cannot be worked out are handed on as the period, so that the reply says so.
     mentions += [Mention(MentionKind.TIME, at, at, row[at].typed, when=When(row[at].typed)) for at in undated]
     return sorted(mentions, key=lambda mention: mention.first)
-
-
-def _comes_round(row: Row, before: Mention, first: int, hour: int) -> bool:
-    """The 6 of "out at 7 and back at 6" is in the evening."""
-    earlier = before.when.phrases[-1] if before.when and before.when.phrases else TimePhrase()
-    is_morning = earlier.clock != "pm" and earlier.part in (None, DayPart.MORNING)
-    words = row.tokens[before.last + 1 : first + 4]
-    is_apart = any(word.has(Tag.REPAIR, Tag.NOT, Tag.OR, Tag.MOVE) for word in row.tokens) or (
-        earlier.has_day and any(map(names_day, words))
-    )
-    return is_morning and not is_apart and hour < (earlier.hour or 0) < 12 and (earlier.hour or 0) > 5
-
-
-def _half_of_the_day(row: Row, first: int, last: int, hour: int) -> dict[str, str]:
-    """Dinner at 8 is in the evening, and milking at 5 in the morning. The nearest such word decides."""
-    hints = [at for at, token in enumerate(row.tokens) if token.has(Tag.EARLY, Tag.LATE)]
-    nearest = min(hints, key=lambda at: abs(at - first), default=None)
-    if nearest is None or not 4 <= hour <= 11:
-        return {}
-    between = row.tokens[min(nearest, last) + 1 : max(nearest, first)]
-    if any("hour" in (token.when or ()) for token in between):
-        return {}
-    return {"clock": "am" if row[nearest].has(Tag.EARLY) else "pm"}
 
 
 def _is_next_leg(row: Row, before: Mention, said: _Said) -> bool:
@@ -300,14 +265,7 @@ def _phrases(said: dict[str, Any], anchor: When | None, day_first: bool) -> Iter
     if DAY_FIELDS & said.keys():
         said = {**said, "now": False}
     phrase = TimePhrase(**{name: said[name] for name in _FIELDS & said.keys()})
-    if phrase.weekday and not phrase.shift and anchor and any(one.edge == "until" for one in anchor.phrases):
-        anchor = None  # the Friday of "until Tuesday" is the coming one
-    if "same" in said and phrase.amount_seconds:
-        yield from _hours_on(anchor, phrase)
-    elif "same" in said:
-        yield from _counted_from(anchor, phrase)
-    else:
-        yield phrase
+    yield from counted_from(anchor, phrase) if "same" in said else [phrase]
     yield from _other_end(said, phrase)
 
 
@@ -323,70 +281,3 @@ def _other_end(said: dict[str, Any], phrase: TimePhrase) -> Iterator[TimePhrase]
         yield TimePhrase(hour=said["to_hour"], clock="24h")
     if "to_weekday" in said:
         yield TimePhrase(weekday=said["to_weekday"])
-
-
-def _hours_on(anchor: When | None, phrase: TimePhrase) -> list[TimePhrase]:
-    """For "an hour later": counted from the last time of day, or else from now."""
-    if not (anchor and anchor.has_clock):
-        return [replace(phrase, shift=0, reach="later" if phrase.shift > 0 else "ago")]
-    minutes = phrase.shift * int(phrase.amount_seconds // 60)
-    return [replace(one, minute=one.minute + minutes) for one in anchor.phrases]
-
-
-def _outer_day(ends: Sequence[TimePhrase], is_last: bool) -> TimePhrase | None:
-    """The first or the last day of a period. A single day may begin a stay, but does not tell its end."""
-    if not ends:
-        return None
-    end = ends[-1 if is_last else 0]
-    if end.span == "weekend":
-        return replace(end, near_weekday=_SUNDAY if is_last else _SUNDAY - 1)
-    if end.amount_days and end.reach in (None, "within"):
-        start = replace(end, amount_days=0, reach=None) if end.has_day else TimePhrase(days=0)
-        return replace(start, shift=start.shift + is_last * (int(end.amount_days) - 1))
-    return end if len(ends) > 1 or not is_last else None
-
-
-def _counted_from(anchor: When | None, phrase: TimePhrase) -> Iterator[TimePhrase]:
-    """For "the day after", "the two days after that" and "the weekend after"."""
-    ends = [days_only(one) for one in anchor.phrases if one.has_day or one.amount_days] if anchor else []
-    base = (ends or [TimePhrase(days=0)])[0 if phrase.shift < 0 else -1]
-    hours = {name: getattr(phrase, name) for name in _NO_TIME}
-    if phrase.nth:
-        if day := _outer_day(ends, is_last=phrase.nth < 0):
-            day = replace(day, shift=day.shift + phrase.shift, **hours)
-            yield replace(day, amount_days=phrase.amount_days, reach=phrase.reach)
-        return
-    if phrase.weekday:
-        if ends and not phrase.shift and phrase.weekday >= (ends[0].weekday or _SUNDAY + 1):
-            base = ends[0]  # the Sunday of "Friday to Monday"
-        is_told = (
-            bool(ends) and base.days is None and not base.shift and base.weekday != phrase.weekday
-        ) or bool(ends and phrase.shift)
-        side = phrase.shift or int(base.span == "weekend" and phrase.weekday < _FRIDAY)
-        is_later = phrase.shift or phrase.weekday > (base.weekday or 0)
-        yield (
-            replace(base, near_weekday=phrase.weekday, shift=side, **hours)
-            if is_told and is_later
-            else replace(phrase, shift=0)
-        )
-        return
-    if phrase.weeks is not None and (base.day or base.feast):
-        span = phrase.span or base.span
-        yield replace(
-            base, weeks_on=base.weeks_on + phrase.weeks, span=span, weekday=base.nth and base.weekday
-        )
-        return
-    if phrase.weeks is not None:
-        weeks = (base.weeks or 0) + phrase.weeks
-        is_whole = phrase.span is not None or not (base.weekday or base.span)
-        yield replace(phrase, weeks=weeks) if is_whole else replace(base, weeks=weeks)
-        return
-    if base.near_weekday:
-        yield replace(base, near_weekday=(base.near_weekday + phrase.shift - 1) % 7 + 1, **hours)
-        return
-    counts = sorted({phrase.shift, phrase.shift * int(phrase.amount_days or 1)})
-    for shift in [max(counts, key=abs)] if phrase.reach == "later" else counts:
-        if base.days is not None:
-            yield replace(base, days=base.days + shift, **hours)
-        else:
-            yield replace(base, shift=base.shift + shift, **hours)

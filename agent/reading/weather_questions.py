@@ -11,6 +11,7 @@ from agent.domain.when import TimePhrase, When
 from agent.reading.clauses import Inquiry
 from agent.reading.evidence import Choice, Evidence, Way, chance_of, weigh
 from agent.reading.focuses import UNRANKED, focus_of, intent_of, limit_in
+from agent.reading.hours import is_placed, other_hours
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
 from agent.reading.roles import Listing, Selection
@@ -52,28 +53,9 @@ class WeatherReading:
     def _times(self) -> list[Mention]:
         """Without the length of an outing, or the day that another is compared with."""
         times = [one for listing in self.selection.times for one in listing.mentions]
-        is_only_length = self._length and self._length.when and not _is_placed(self._length.when)
+        is_only_length = self._length and self._length.when and not is_placed(self._length.when)
         spare = (self._length if is_only_length else None, self._baseline(times))
-        return sorted({*times, *self._other_hours(times)} - {*spare}, key=lambda one: one.first)
-
-    def _other_hours(self, chosen: Sequence[Mention]) -> Iterator[Mention]:
-        """Of the chosen day. The ranker knows days alone, and a dry 8:00 must not answer for a wet 21:00."""
-        whole = self.inquiry.whole
-        days = [one for one in whole.times if one.when and one.when.has_day and _is_placed(one.when)]
-        is_timed = any(phrase.has_time for one in chosen if one.when for phrase in one.when.phrases)
-        if (
-            not is_timed
-            or len(whole.places) > 1
-            or whole.has(Tag.REPAIR, Tag.NOT, Tag.NOT_AFTER, Tag.ABANDONED)
-        ):
-            return
-        for one in whole.times:
-            if one.when and one not in days and any(phrase.has_time for phrase in one.when.phrases):
-                day = min(
-                    days, key=lambda day: (day.first > one.first, abs(day.first - one.first)), default=None
-                )
-                if (day is None or day in chosen) and not self.inquiry.clause_of(one).is_past:
-                    yield from [] if self.inquiry.clause_of(one).has(Tag.DAILY, Tag.EVERY) else [one]
+        return sorted({*times, *other_hours(self.inquiry, times)} - {*spare}, key=lambda one: one.first)
 
     @cached_property
     def _length(self) -> Mention | None:
@@ -343,10 +325,6 @@ class WeatherReading:
         else:
             order = [min(range(len(lists)), key=lambda at: _apart(place, lists[at][0])) for place in places]
         return [_sharing_week(whens) for _, whens in lists], order
-
-
-def _is_placed(when: When) -> bool:
-    return any(phrase.has_day or phrase.has_time for phrase in when.phrases)
 
 
 def _either_way(what: str, evidence: Evidence | bool) -> Iterator[tuple[bool, float, Sequence[str]]]:

@@ -67,7 +67,7 @@ def threshold(message: Excerpt, kind: str, limit: Slots) -> dict[str, Any]:
     """An amount of rain or snow is a total, unless it is said to be that of an hour."""
     values = {"value": float(limit["amount"]) * float(limit.get("sign", 1)), "unit": limit.get("unit", "")}
     is_hourly = "per" in limit or any(map(_is_rate, message.times))
-    return {"threshold": values} | ({"total": True} if _UNITS_OF[kind] == _DEPTHS and not is_hourly else {})
+    return values | ({"is_total": True} if _UNITS_OF[kind] == _DEPTHS and not is_hourly else {})
 
 
 def is_notice(mention: Mention) -> bool:
@@ -112,7 +112,7 @@ def _conditions(message: Excerpt) -> Iterator[dict[str, Any]]:
         implied = _implied_kind(limit) if message.has(Tag.AND, Tag.OR) else None
         if not (kind := next((one for one in (*kinds, implied) if one and _is_limit_of(one, limit)), None)):
             raise Unfit
-        limited[kind] = threshold(message, kind, limit)
+        limited[kind] = {"threshold": threshold(message, kind, limit)}
     yield from ({"kind": kind, **limited.get(kind, {})} for kind in dict.fromkeys([*kinds, *limited]))
 
 

@@ -75,8 +75,8 @@ def _to_alert(message: Excerpt, proposed: CommandCall) -> dict[str, Any]:
         hours = (schedule["hours"] if routine.hours else kept).get("hours")
         changes["hours"] = {"hours": hours, **days_of_alert(before if days is None else days)}
     if limit := last_limit(message, proposed.values["kind"]):
-        unit = limit["threshold"]["unit"] or proposed.values.get("threshold", {}).get("unit", "")
-        changes["threshold"] = limit["threshold"] | {"unit": unit}
+        said, was = limit["threshold"], proposed.values.get("threshold", {})
+        changes["threshold"] = was | said | {"unit": said["unit"] or was.get("unit", "")}
     return changes
 
 

@@ -88,4 +88,5 @@ def last_limit(message: Excerpt, kind: str) -> dict[str, Any] | None:
     ]
     if kind == "warning" or not (limits and limits[-1]):
         return None
-    return {"threshold": threshold(message, kind, limits[-1])["threshold"]}
+    said = threshold(message, kind, limits[-1])
+    return {"threshold": {"value": said["value"], "unit": said["unit"]}}  # it stays a total, or an hour's

@@ -8,10 +8,10 @@ from typing import Any
 from agent.domain.resolving import clock_time
 from agent.domain.when import TimePhrase, When
 from agent.reading.clauses import Excerpt
+from agent.reading.counting import days_only
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention
 from agent.reading.row import Row
-from agent.reading.time_phrases import days_only
 from agent.reading.tokens import Token
 
 REPEATS = (Tag.DAILY, Tag.WEEKDAYS, Tag.EVERY)

@@ -103,6 +103,7 @@ async def test_a_place_that_failed_does_not_come_back_after_other_talk(talk):
         ("每天早上七点给我发天气", "周末不用发", "on weekdays at 07:00"),
         ("气温低于5度提醒我", "改成3度", "3°C"),
         ("warn me if the wind is over 20 mph", "make it 25", "gusts of 40 km/h"),
+        ("warn me if we get more than 25mm of rain", "no, 40", "rain totalling 40 mm"),
         ("warn me about rain on Saturdays", "and Sundays too", "every Saturday and Sunday"),
         ("warn me about rain", "no, for Oslo", "An alert for Oslo"),
     ],

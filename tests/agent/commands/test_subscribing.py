@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -235,3 +236,12 @@ async def test_the_same_briefing_at_a_second_time_offers_to_cancel_the_first(tal
     await talk.press(await talk.say("/daily 6:30 Oslo"), "Cancel the one at 07:00")
 
     assert "07:00" not in await talk.text("/subscriptions")
+
+
+@pytest.mark.parametrize("command", ["/alert rain", "/daily 07:00"])
+@pytest.mark.parametrize("town", ["Santo Domingo", "Mar del Plata", "Detroit MI", "Adelaide, SA"])
+async def test_a_weekday_inside_a_towns_name_is_no_day(talk, command, town):
+    await talk.say("/language en")
+    reply = await talk.text(f"{command} {town}")
+
+    assert f"for {town[:7]}" in reply and not re.search(r"every \w+day", reply)

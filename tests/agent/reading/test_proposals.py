@@ -21,7 +21,7 @@ def limit(value, unit=""):
 
 
 def total(value, unit):
-    return {**limit(value, unit), "total": True}
+    return {"threshold": {"value": value, "unit": unit, "is_total": True}}
 
 
 def hours(span=None, weekdays=False, **more):
