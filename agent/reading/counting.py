@@ -77,7 +77,9 @@ def _days_on(anchor: When | None, phrase: TimePhrase) -> Iterator[TimePhrase]:
         )
         return
     if phrase.weeks is not None:
-        weeks = (base.weeks or 0) + phrase.weeks
+        is_in_its_week = phrase.span == "weekend" and not base.span and (base.weekday or 0) <= _FRIDAY
+        is_next_one = is_in_its_week and phrase.weeks > 0 and bool(base.weekday or base.days is not None)
+        weeks = (base.weeks or 0) + phrase.weeks - is_next_one  # the weekend after a Friday is the next day
         is_whole = phrase.span is not None or not (base.weekday or base.span)
         yield replace(phrase, weeks=weeks) if is_whole else replace(base, weeks=weeks)
         return

@@ -92,6 +92,8 @@ def continuing(when: When, earlier: When | None, is_fragment: bool) -> When:
         return replace(earlier, words=f"{earlier.words} {when.words}", phrases=tuple(same))
     if not when.has_day:
         when = _in_same_half(when, before)
+        if earlier.is_present and not (is_fragment or when.looks_back):
+            return when  # after a question about today, "in the morning" is still the next one
         return with_hours(day, when) if (day := without_hours(earlier)) else when
     if said.edge == "until" and len(when.phrases) == 1 and before.has_day and not before.looks_back:
         return When(f"{earlier.words} {when.words}", (days_only(before), replace(said, edge=None)))

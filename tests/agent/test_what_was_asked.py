@@ -62,6 +62,12 @@ async def last_of(talk):
             ["18日 周一", "19日 周二", "20日 周三 – 1月21日 周四"],
         ),
         ("weather in Lisbon from 21 to 23 january → just the first night", ["Thu 21 Jan 18:00–06:00"]),
+        (
+            "when does it get dark today → will I be scraping the car in the morning",
+            ["Thu 14 Jan 06:00–12:00"],
+        ),
+        ("weather on friday → and the weekend after that", ["Sat 16 Jan – Sun 17 Jan"]),
+        ("weather on friday → my aunt is in Lima, what's the time there", ["UTC-5"]),
         ("聽日三點九落唔落雨", ["15:45"]),
     ],
 )
