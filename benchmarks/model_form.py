@@ -50,7 +50,7 @@ async def _turns(talk, conversation):
     toolbox, shown, outcomes = talk.core.tools.toolbox, [], []
     show = type(toolbox).show
     toolbox.show = lambda results, *rest: shown.extend(results) or show(toolbox, results, *rest)
-    who = Chat("test", conversation["id"]), Sender(conversation["id"], "Asker")
+    who = Chat("test", "1"), Sender("1", "Asker")
     if conversation.get("home"):
         await talk.say(f"/home {conversation['home']}", *who)
     for turn in conversation["turns"]:
@@ -65,10 +65,18 @@ def _conversations(conversations):
     return sorted(map(json.loads, lines), key=lambda conversation: conversation["lang"])
 
 
+async def _without_and_with(folder, conversation, form):
+    """Each conversation has its own services: the clock stands still, so their limits would soon be met."""
+    async with Talk(folder / "plain", lambda: NOW) as plain, Talk(folder / "helped", lambda: NOW) as helped:
+        await plain.restart(QINGYU_LLM_PROVIDER="none")
+        await helped.restart(QINGYU_LLM_CONTEXT="2048", QINGYU_LLM_TIMEOUT="300", QINGYU_TURN_TIMEOUT="400")
+        helped.model.forms.extend([form] * 100)
+        return await _turns(plain, conversation), await _turns(helped, conversation)
+
+
 async def _measure(url, folder, seconds, conversations):
     counts, waits, deadline = defaultdict(Counter), [], time.monotonic() + seconds
-    plain, helped = Talk(folder / "plain", lambda: NOW), Talk(folder / "helped", lambda: NOW)
-    async with plain, helped, httpx.AsyncClient(timeout=300, trust_env=False) as http:
+    async with httpx.AsyncClient(timeout=300, trust_env=False) as http:
 
         async def relayed(request):
             began = time.monotonic()
@@ -76,13 +84,10 @@ async def _measure(url, folder, seconds, conversations):
             waits.append(time.monotonic() - began)
             return answer.json()["message"]["content"]
 
-        await plain.restart(QINGYU_LLM_PROVIDER="none")
-        await helped.restart(QINGYU_LLM_CONTEXT="2048", QINGYU_LLM_TIMEOUT="300", QINGYU_TURN_TIMEOUT="400")
-        helped.model.forms.extend([relayed] * 1000)
-        for conversation in _conversations(conversations):
+        for number, conversation in enumerate(_conversations(conversations)):
             if time.monotonic() > deadline:
                 break
-            both = await _turns(plain, conversation), await _turns(helped, conversation)
+            both = await _without_and_with(folder / str(number), conversation, relayed)
             for turn, (route, alone), (_, aided) in zip(conversation["turns"], *both, strict=True):
                 if route is Route.FALLBACK and turn["kind"] in ("forecast", "time", "talk"):
                     verdicts = _verdict(turn, alone), _verdict(turn, aided)
