@@ -8,7 +8,14 @@ from pydantic import BaseModel, Field
 
 from agent.commands.arguments import PLACE, Option, Order, Refused, Words
 from agent.commands.command import Command, Invocation
-from agent.commands.subscribing import as_stored, place_to_follow, require_admin, subscribe, take_days
+from agent.commands.subscribing import (
+    as_stored,
+    place_to_follow,
+    require_admin,
+    subscribe,
+    subscribed_here,
+    take_days,
+)
 from agent.commands.subscriptions import cancel_offers
 from agent.commands.thresholds import Threshold, take_threshold
 from agent.domain.place import Place
@@ -126,9 +133,10 @@ async def _run(invocation: Invocation, arguments: AlertArguments) -> Response:
 
 def _with_its_like(response: Response, invocation: Invocation, rule: Alert, place: Place) -> Response:
     """Whoever asks for the same alert with other details may have meant to replace the old one."""
+    if invocation.call.proposed or response.reply.outcome != "ok":
+        return response
     locale = invocation.locale
-    others = [one for one, its in _alerts_here(invocation, rule.hazard, place) if its != rule]
-    if invocation.call.proposed or response.reply.outcome != "ok" or not others:
+    if not (others := [one for one, its in _alerts_here(invocation, rule.hazard, place) if its != rule]):
         return response
     lines = (
         locale.say("Still active: {what}", what=f"#{one.id} {describe(one.rule, one.place, locale)}")
@@ -141,12 +149,10 @@ def _with_its_like(response: Response, invocation: Invocation, rule: Alert, plac
 def _alerts_here(
     invocation: Invocation, hazard: str, place: Place | None
 ) -> list[tuple[Subscription, Alert]]:
-    chat = invocation.asker.incoming.chat
     return [
-        (one, one.rule)
-        for one in invocation.services.subscriptions.in_chat(chat)
-        if isinstance(one.rule, Alert) and one.rule.hazard == hazard and one.chat.topic == chat.topic
-        if place is None or one.place.reference == place.reference
+        (one, rule)
+        for one, rule in subscribed_here(invocation, Alert)
+        if rule.hazard == hazard and (place is None or one.place.reference == place.reference)
     ]
 
 

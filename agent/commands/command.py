@@ -11,7 +11,17 @@ from agent.asker import Asker
 from agent.chat import Reply
 from agent.domain.period import Clock
 from agent.domain.question import Question
-from agent.domain.response import CommandCall, Offer, Offers, Response, Role, aside, refusal, together
+from agent.domain.response import (
+    CommandCall,
+    Offer,
+    Offers,
+    Response,
+    Role,
+    aside,
+    confirmed_by,
+    refusal,
+    together,
+)
 from agent.domain.status import Check
 from agent.languages.locale import Locale
 from agent.reading.reader import Reader
@@ -109,17 +119,12 @@ def yes_or_no(yes: str, call: CommandCall, locale: Locale) -> Offers:
     return ((confirm, Offer(locale.say("Cancel"), role=Role.NO, personal=True)),)
 
 
-def confirmed_by(response: Response) -> CommandCall | None:
-    """What a yes would run, if the response is a proposal."""
-    return next((offer.call for row in response.offers for offer in row if offer.role is Role.YES), None)
-
-
 def as_one(responses: Sequence[Response]) -> Response:
     """For commands that were wished for together. Lines that they share are said once."""
     first, notes = responses[0], [one.reply.note.splitlines() for one in responses]
     ending = list(takewhile(lambda line: all(line in own for own in notes), reversed(notes[0])))[::-1]
     lines = dict.fromkeys(line for own in notes for line in own if line not in ending)
-    calls = [call for one in responses if (call := confirmed_by(one))]
+    calls = [call for one in responses if (call := confirmed_by(one.offers))]
     offers = tuple(
         tuple(replace(offer, call=together(calls)) if offer.role is Role.YES else offer for offer in row)
         for row in first.offers[: bool(calls)]

@@ -11,12 +11,20 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from agent.commands.arguments import PLACE, Option, Order, Refused, Words
 from agent.commands.command import Command, Invocation
-from agent.commands.subscribing import DAYS, as_stored, place_to_follow, require_admin, subscribe, take_days
+from agent.commands.subscribing import (
+    DAYS,
+    as_stored,
+    place_to_follow,
+    require_admin,
+    subscribe,
+    subscribed_here,
+    take_days,
+)
 from agent.domain.errors import UnreadablePeriod
 from agent.domain.place import HIDDEN_HOME, Place
 from agent.domain.resolving import nearer_half, period_of, time_of_day
 from agent.domain.response import CommandCall, Offer, Response, aside
-from agent.domain.subscriptions.rules import Briefing, Subscription
+from agent.domain.subscriptions.rules import EVERY_DAY, WORKING_WEEK, Briefing, Subscription
 from agent.domain.when import When
 from agent.languages.locale import translatable
 from agent.reading.keywords import meaning_of
@@ -92,20 +100,12 @@ def _check_period(invocation: Invocation, briefing: Briefing, place: Place) -> N
             raise Refused  # a date comes only once
 
 
-def _briefings_here(invocation: Invocation) -> list[tuple[Subscription, Briefing]]:
-    chat = invocation.asker.incoming.chat
-    listed = invocation.services.subscriptions.in_chat(chat)
-    return [
-        (one, one.rule) for one in listed if isinstance(one.rule, Briefing) and one.chat.topic == chat.topic
-    ]
-
-
 async def _to_change(
     invocation: Invocation, arguments: DailyArguments, wanted: Briefing
 ) -> list[tuple[Subscription, Briefing]]:
     """The briefings that may be meant. Days that one of them has pick it; other days are its new ones."""
     require_admin(invocation)
-    found = _briefings_here(invocation)
+    found = subscribed_here(invocation, Briefing)
     if arguments.number is not None:
         if found := [(one, rule) for one, rule in found if one.id == arguments.number]:
             return found
@@ -142,7 +142,7 @@ def _change(
     if arguments.days:
         rule = replace(rule, weekdays=wanted.weekdays, days=wanted.days)
     if arguments.not_on:
-        had = rule.days or (DAYS["weekdays"] if rule.weekdays else range(1, 8))
+        had = rule.days or (WORKING_WEEK if rule.weekdays else EVERY_DAY)
         if not (left := tuple(day for day in had if day not in arguments.not_on)):
             raise Refused
         weekdays, days = as_stored(left)
@@ -153,7 +153,7 @@ def _change(
 
 def _offers_to_drop(invocation: Invocation, new: Briefing, place: Place) -> Iterator[tuple[Offer]]:
     """Whoever asks for the same briefing at another time may have meant to move it."""
-    for one, rule in _briefings_here(invocation):
+    for one, rule in subscribed_here(invocation, Briefing):
         if one.place.reference == place.reference and rule != new and replace(rule, at=new.at) == new:
             label = invocation.locale.say("Cancel the one at {time}", time=invocation.locale.clock(rule.at))
             yield (Offer(label, call=CommandCall("subscriptions", {"cancel": str(one.id)})),)

@@ -1,5 +1,6 @@
 """What /daily, /alert and /watch share: who may subscribe, to which place, and how often."""
 
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from agent.commands.arguments import Refused, Words
@@ -7,17 +8,26 @@ from agent.commands.command import Invocation
 from agent.domain.errors import PrivatePlace
 from agent.domain.place import HIDDEN_HOME, Place
 from agent.domain.response import Response, aside, refusal
-from agent.domain.subscriptions.rules import MAX_IN_A_CHAT, Alert, Briefing, Rule, Subscription
+from agent.domain.subscriptions.rules import (
+    EVERY_DAY,
+    MAX_IN_A_CHAT,
+    WEEKEND,
+    WORKING_WEEK,
+    Alert,
+    Briefing,
+    Rule,
+    Subscription,
+)
 from agent.languages.locale import translatable
 from agent.replies.subscriptions import describe, describe_timing
 from agent.store.preferences import group_of
 
-_WEEKDAYS = (1, 2, 3, 4, 5)
+_Kind = TypeVar("_Kind", bound=Rule)
 DAYS = {
     "everyday": (),
-    "weekdays": _WEEKDAYS,
-    "weekends": (6, 7),
-    **{f"day_{day}": (day,) for day in range(1, 8)},
+    "weekdays": WORKING_WEEK,
+    "weekends": WEEKEND,
+    **{f"day_{day}": (day,) for day in EVERY_DAY},
 }
 
 
@@ -30,7 +40,14 @@ def take_days(words: Words) -> tuple[int, ...]:
 
 def as_stored(days: tuple[int, ...]) -> tuple[bool, tuple[int, ...]]:
     """Whether they are the weekdays, and otherwise the days, of which none is all."""
-    return days == _WEEKDAYS, () if days == _WEEKDAYS or len(days) == 7 else days
+    return days == WORKING_WEEK, () if days == WORKING_WEEK or len(days) == len(EVERY_DAY) else days
+
+
+def subscribed_here(invocation: Invocation, kind: type[_Kind]) -> list[tuple[Subscription, _Kind]]:
+    """Those of this chat and topic, each with its rule."""
+    chat = invocation.asker.incoming.chat
+    listed = invocation.services.subscriptions.in_chat(chat)
+    return [(one, one.rule) for one in listed if isinstance(one.rule, kind) and one.chat.topic == chat.topic]
 
 
 def require_admin(invocation: Invocation) -> None:
@@ -61,12 +78,12 @@ def subscribe(
         what.append(locale.say("In place of: {what}", what=describe(instead_of.rule, place, locale)))
     else:
         instead_of = None
-    now, existing = invocation.services.clock(), store.in_chat(incoming.chat)
+    now = invocation.services.clock()
     if invocation.call.proposed:
         settled = {"number": instead_of.id} if instead_of else {"place": place.reference}
         what += [describe_timing(rule, place, now, locale)] if isinstance(rule, Alert) else []
         return invocation.proposal("\n".join(what), "", **settled)
-    wanted = (incoming.chat.topic, place.reference, rule)
+    wanted, existing = (incoming.chat.topic, place.reference, rule), store.in_chat(incoming.chat)
     if all((one.chat.topic, one.place.reference, one.rule) != wanted for one in existing):
         if len(existing) >= MAX_IN_A_CHAT and not instead_of:
             return refusal(

@@ -29,12 +29,12 @@ from agent.commands import (
     watch,
 )
 from agent.commands.arguments import Refused, options_of, read_values
-from agent.commands.command import Command, Invocation, Outcome, Services, as_one, confirmed_by
+from agent.commands.command import Command, Invocation, Outcome, Services, as_one
 from agent.commands.help import help_command
 from agent.domain.errors import AmbiguousPlace, PlaceNeeded, Unanswerable, UnknownPlace, UnreadablePeriod
 from agent.domain.folding import fold
 from agent.domain.place import Place
-from agent.domain.response import CommandCall, Offer, Response, aside, refusal, together
+from agent.domain.response import CommandCall, Offer, Response, aside, confirmed_by, refusal, together
 from agent.languages.locale import Locale, in_each_language
 from agent.replies.problems import explain, quoted
 
@@ -92,11 +92,12 @@ class Commands:
     async def run(self, call: CommandCall, asker: Asker, named: Mapping[str, str] | None = None) -> Outcome:
         if not call.also:
             return await self._run(call, asker, named)
-        responses = []
-        for one in (call, *call.also):
-            response = await self._run(replace(one, also=(), proposed=call.proposed), asker)
-            if not isinstance(response, Response) or (call.proposed and not confirmed_by(response)):
-                return _still_for_all(response, call, one)
+        calls, responses = call.each, []
+        for one in calls:
+            response = await self._run(replace(one, proposed=call.proposed), asker)
+            if not isinstance(response, Response) or (call.proposed and not confirmed_by(response.offers)):
+                again = together((one, *(other for other in calls if other is not one)))
+                return _still_for_all(response, replace(again, proposed=call.proposed))
             responses.append(response)
         return as_one(responses)
 
@@ -142,12 +143,10 @@ def _refusal(message: str, command: Command[Any], call: CommandCall, locale: Loc
     return refusal(f"{unfit}\n{locale.say(command.example)}")
 
 
-def _still_for_all(outcome: Outcome, whole: CommandCall, stopped: CommandCall) -> Outcome:
+def _still_for_all(outcome: Outcome, again: CommandCall) -> Outcome:
     """Where one of several commands lacks its place, the answer to that takes up all of them again."""
     if not (isinstance(outcome, Response) and outcome.unfinished):
         return outcome
-    others = (replace(one, also=()) for one in (whole, *whole.also) if one is not stopped)
-    again = replace(together((stopped, *others)), proposed=whole.proposed)
     offers = tuple(
         tuple(replace(one, call=one.call and again.at(one.call.values["place"])) for one in row)
         for row in outcome.offers

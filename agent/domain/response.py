@@ -19,6 +19,11 @@ class CommandCall:
     proposed: bool = False  # it came from plain words or an edit, so a change has to be confirmed first
     also: tuple["CommandCall", ...] = ()  # more that are proposed, confirmed and run with it
 
+    @property
+    def each(self) -> tuple["CommandCall", ...]:
+        """It and those that go with it, each by itself."""
+        return replace(self, also=()), *self.also
+
     def at(self, place: str | None) -> Self:
         also = tuple(
             one.at(place) if one.values.get("place") == self.values.get("place") else one for one in self.also
@@ -27,7 +32,7 @@ class CommandCall:
 
 
 def together(calls: Iterable[CommandCall]) -> CommandCall:
-    first, *rest = calls
+    first, *rest = (one for call in calls for one in call.each)
     return replace(first, also=tuple(rest))
 
 
@@ -54,6 +59,11 @@ class Offer:
 
 
 Offers = tuple[tuple[Offer, ...], ...]  # rows
+
+
+def confirmed_by(offers: Offers) -> CommandCall | None:
+    """What a yes would run, if they are those of a proposal."""
+    return next((offer.call for row in offers for offer in row if offer.role is Role.YES), None)
 
 
 @dataclass(frozen=True)

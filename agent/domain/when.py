@@ -87,6 +87,11 @@ class When:
         return any(phrase.hour is not None for phrase in self.phrases)
 
     @property
+    def length_seconds(self) -> float:
+        """Of "for two hours", but not of "in two hours"."""
+        return sum(phrase.amount_seconds for phrase in self.phrases if not phrase.reach)
+
+    @property
     def looks_back(self) -> bool:
         return any(phrase.looks_back for phrase in self.phrases[:1])
 

@@ -1,7 +1,7 @@
 """Typed answers to what the bot last asked: a number, a region, yes or no, a correction, a missing place."""
 
 from agent.domain.folding import fold
-from agent.domain.response import Offer, Role
+from agent.domain.response import Offer, Role, confirmed_by
 from agent.reading.reader import Reader
 from agent.store.transcript import Turn
 
@@ -31,7 +31,7 @@ def typed_press(text: str, last: Turn, reader: Reader) -> Offer | None:
 
 def amendment(text: str, last: Turn, reader: Reader) -> Offer | None:
     """A correction of a proposal proposes it again."""
-    proposed = next((offer.call for row in last.offers for offer in row if offer.role is Role.YES), None)
+    proposed = confirmed_by(last.offers)
     call = proposed and reader.amended(text, proposed)
     return Offer(text, call=call) if call else None
 

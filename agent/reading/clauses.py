@@ -1,6 +1,6 @@
 """A message cut into clauses, and those gathered into one inquiry for each thing that it asks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -16,7 +16,7 @@ from agent.reading.tokens import CITY, PERSONS, Token
 _ASKING = (Tag.ASK, Tag.IS_IT, Tag.WHEN, Tag.WHICH_DAY, Tag.TELL, Tag.HOW_IS, Tag.NOTIFY, Tag.REMIND)
 MOST_STRAYS = 6  # that count against a reading
 _PLAIN_WORDS = 7
-_REPEATS = {Tag.DAILY, Tag.WEEKDAYS, Tag.EVERY}
+REPEATS = frozenset({Tag.DAILY, Tag.WEEKDAYS, Tag.EVERY})
 _MARKS = (Tag.STOP, Tag.PAUSE, Tag.MARK)
 _SMALL = (
     *(
@@ -72,9 +72,7 @@ class Excerpt:
 
     @cached_property
     def tags(self) -> frozenset[Tag]:
-        repeats = (
-            tag for index in self.indexes for tag in self.row[index].tags & _REPEATS
-        )  # "every morning"
+        repeats = (tag for index in self.indexes for tag in self.row[index].tags & REPEATS)  # "every morning"
         return frozenset([*repeats, *(tag for word in self.words for tag in word.tags)])
 
     def has(self, *tags: Tag) -> bool:
@@ -150,6 +148,11 @@ class Excerpt:
         return not is_sentence and all(word.cue or word.value or word.has(*_SMALL) for word in self.words)
 
     @property
+    def has_spare_number(self) -> bool:
+        """One that is no part of a time or a limit. "One" is mostly a pronoun."""
+        return any(word.has(Tag.NUMBER) and word.number != 1 for word in self.words)
+
+    @property
     def has_question_mark(self) -> bool:
         return any(word.tags >= {Tag.STOP, Tag.ASK} for word in self.words)
 
@@ -198,11 +201,16 @@ class Inquiry:
         return next(clause for clause in self.clauses if mention in clause.mentions)
 
 
-def split_inquiries(row: Row, mentions: Sequence[Mention]) -> list[Inquiry]:
-    clauses = [
+def cut_at(row: Row, mentions: Sequence[Mention], starts: Iterable[int]) -> list[Excerpt]:
+    """`starts` are the first tokens of each part but the first."""
+    return [
         Excerpt(row, range(start, end), [one for one in mentions if start <= one.first < end])
-        for start, end in pairwise([0, *_seams(row, mentions), len(row.tokens)])
+        for start, end in pairwise([0, *starts, len(row.tokens)])
     ]
+
+
+def split_inquiries(row: Row, mentions: Sequence[Mention]) -> list[Inquiry]:
+    clauses = cut_at(row, mentions, _seams(row, mentions))
     asking = _asking(clauses)
     inquiries: list[tuple[list[Excerpt], list[Excerpt]]] = [([], [])]
     story: list[Excerpt] = []

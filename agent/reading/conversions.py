@@ -76,7 +76,11 @@ class Conversion:
     @cached_property
     def _when(self) -> When | None:
         clause, previous = self.inquiry.clause_of(self.clock), self.situation.previous
-        lengths = {one: seconds for one in self.inquiry.whole.times if (seconds := _length_of(one))}
+        lengths = {
+            one: seconds
+            for one in self.inquiry.whole.times
+            if one.when and (seconds := one.when.length_seconds)
+        }
         days = [one for one in clause.times if one.when and one.when.has_day and not one.when.has_clock]
         days = [one for one in days if one not in lengths]
         when = one_period(sorted([self.clock, *days[:1]], key=lambda one: one.first))
@@ -234,11 +238,6 @@ class Conversion:
         if not clocks and previous and (is_own or (previous.origin == name and not others)):
             clocks = [one for one in previous.places if one != name] or self._last_clocks[:is_own]
         return tuple(clocks) or (OWN_CLOCK,)
-
-
-def _length_of(mention: Mention) -> float:
-    phrases = mention.when.phrases if mention.when else ()
-    return sum(one.amount_seconds for one in phrases if not one.reach)
 
 
 def _as_a_clock_reads(phrase: TimePhrase) -> TimePhrase:

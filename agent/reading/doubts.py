@@ -30,7 +30,7 @@ def signs_of_doubt(part: Interpretation) -> Iterator[str]:
         "town passed over": any(not one.is_time and one.mentions[0].is_named for one in passed),
         "day passed over": any(one.is_time and one.has_day for one in passed),
         "town in other words": not has_place and any(one.population for one in situation.long_shots),
-        "number left": any(word.has(Tag.NUMBER) and word.number != 1 for word in inquiry.core.words),
+        "number left": inquiry.core.has_spare_number,
         "amount": any(one.has_amount for one in phrases),
         "counted from the last": any(one.shift or one.near_weekday for one in phrases),
         "open end": any(one.edge for one in phrases),

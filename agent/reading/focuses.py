@@ -7,6 +7,7 @@ from agent.domain.weather.wind import WindUnit
 from agent.domain.when import When
 from agent.reading.clauses import Excerpt, Inquiry
 from agent.reading.lexicon import Tag
+from agent.reading.patterns import Slots
 from agent.reading.tokens import PERSONS
 
 # When an inquiry has several cues, the first of these decides.
@@ -153,14 +154,17 @@ def _refined(said: Sequence[Focus], core: Excerpt, are_several: bool) -> Focus:
     return _OPPOSITE.get(ranked(focus), focus) if is_less else ranked(focus)
 
 
+def figure_of(limit: Slots) -> float:
+    return float(limit["amount"]) * float(limit.get("sign", 1))
+
+
 def limit_in(inquiry: Inquiry) -> Limit | None:
     """As in "will it drop below 10?"."""
     limits = [one for one in inquiry.core.values("side") if "amount" in one]
     if len(limits) != 1:
         return None
     (said,) = limits
-    value = float(said["amount"]) * float(said.get("sign", 1))
-    return Limit(value, str(said.get("unit", "")), is_below=said["side"] == "below")
+    return Limit(figure_of(said), str(said.get("unit", "")), is_below=said["side"] == "below")
 
 
 def ranked(focus: Focus) -> Focus:

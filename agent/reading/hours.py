@@ -54,5 +54,6 @@ def other_hours(inquiry: Inquiry, chosen: Sequence[Mention]) -> Iterator[Mention
     for one in whole.times:
         if one.when and one not in days and any(phrase.has_time for phrase in one.when.phrases):
             day = min(days, key=lambda day: (day.first > one.first, abs(day.first - one.first)), default=None)
-            if (day is None or day in chosen) and not inquiry.clause_of(one).is_past:
-                yield from [] if inquiry.clause_of(one).has(Tag.DAILY, Tag.EVERY) else [one]
+            clause = inquiry.clause_of(one)
+            if (day is None or day in chosen) and not (clause.is_past or clause.has(Tag.DAILY, Tag.EVERY)):
+                yield one

@@ -208,11 +208,14 @@ def _worth_trying(found: list[Selection], inquiry: Inquiry) -> list[Selection]:
     Nor is one that asks about "here" answered for where someone else was said to be.
     """
     likely = {one for one in found[0].places if one.score > _LIKELY_NAME}
-    passed = [one for own in found for one in own.places if one not in likely and one.mentions[0].is_named]
-    are_theirs = all("someone_elses" in one.evidence.weights for one in passed)
-    here = {one for one in likely if one.mentions[0].kind is MentionKind.HERE and not one.is_in_story}
-    kept = likely if inquiry.is_plain else here if passed and are_theirs else set()
+    kept = likely if inquiry.is_plain else _here_against_theirs(likely, found)
     return [one for one in found if kept.issubset(one.places)]
+
+
+def _here_against_theirs(likely: set[Listing], found: list[Selection]) -> set[Listing]:
+    here = {one for one in likely if one.mentions[0].kind is MentionKind.HERE and not one.is_in_story}
+    passed = [one for own in found for one in own.places if one not in likely and one.mentions[0].is_named]
+    return here if passed and all("someone_elses" in one.evidence.weights for one in passed) else set()
 
 
 def _asks_its_own(inquiry: Inquiry) -> bool:

@@ -17,7 +17,7 @@ PRIOR_SHARE = 0.7  # the set weights are surer than they should be
 Weights = Mapping[str, Mapping[str, float]]  # log-odds, by choice and feature
 
 _SUREST = 7  # log-odds
-_A_GUESS = 0.6
+A_GUESS = 0.6  # the confidence of a reading that always shows doubt
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Ranker:
     def confidence(self, best: Ranked) -> float:
         """That it is right, given that no candidate may be."""
         chance = chance_of(self.score(doubts_about(best)))
-        return min(chance, _A_GUESS) if any(map(is_always_a_guess, best.candidate.asked)) else chance
+        return min(chance, A_GUESS) if any(map(is_always_a_guess, best.candidate.asked)) else chance
 
     def score(self, choice: Choice) -> float:
         weights = self._weights.get(choice.name, {})

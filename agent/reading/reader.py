@@ -15,7 +15,7 @@ from agent.reading.mentions import MentionKind
 from agent.reading.parser import Parser
 from agent.reading.periods import read_when
 from agent.reading.pieces import LONGEST_TEXT
-from agent.reading.ranker import Ranker, trained_ranker
+from agent.reading.ranker import A_GUESS, Ranker, trained_ranker
 from agent.reading.reading import Reading, best_of
 from agent.reading.references import swapped
 from agent.reading.short_answers import short_answer
@@ -26,7 +26,7 @@ from agent.reading.wishes.subscriptions import is_wish_for_later
 from agent.sources.places.coordinates import read_position
 from agent.sources.places.gazetteer import Gazetteer
 
-_SURE_TOWN, _A_GUESS = 0.8, 0.6  # chances
+_SURE_TOWN = 0.8  # the chance that its words are a place
 _PLEASANTRIES = (Tag.ABILITIES, Tag.THANKS, Tag.FAREWELL, Tag.GREETING, Tag.COURTESY)
 
 
@@ -176,8 +176,8 @@ def _after_a_missing_place(reading: Reading, message: Excerpt, previous: Questio
         reading = Reading((previous.at(*towns),))
     elif is_placed or not reading.questions:
         return reading
-    guesses = tuple(replace(one, confidence=_A_GUESS) for one in reading.questions)
-    return replace(reading, questions=guesses, confidence=min(reading.confidence, _A_GUESS))
+    guesses = tuple(replace(one, confidence=A_GUESS) for one in reading.questions)
+    return replace(reading, questions=guesses, confidence=min(reading.confidence, A_GUESS))
 
 
 def _without_a_question(reading: Reading, message: Excerpt) -> Reading:

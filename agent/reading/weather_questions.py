@@ -50,25 +50,25 @@ class WeatherReading:
         return [one for listing in self.selection.places for one in listing.mentions]
 
     @cached_property
+    def _chosen_times(self) -> list[Mention]:
+        return [one for listing in self.selection.times for one in listing.mentions]
+
+    @cached_property
     def _times(self) -> list[Mention]:
         """Without the length of an outing, or the day that another is compared with."""
-        times = [one for listing in self.selection.times for one in listing.mentions]
+        times = self._chosen_times
         is_only_length = self._length and self._length.when and not is_placed(self._length.when)
-        spare = (self._length if is_only_length else None, self._baseline(times))
+        spare = (self._length if is_only_length else None, self._baseline)
         return sorted({*times, *other_hours(self.inquiry, times)} - {*spare}, key=lambda one: one.first)
 
     @cached_property
     def _length(self) -> Mention | None:
-        def is_length(when: When | None) -> bool:
-            return any(
-                phrase.amount_seconds and not phrase.reach for phrase in (when.phrases if when else ())
-            )
+        return next((one for one in self.inquiry.whole.times if one.when and one.when.length_seconds), None)
 
-        return next((one for one in self.inquiry.whole.times if is_length(one.when)), None)
-
-    def _baseline(self, times: Sequence[Mention]) -> Mention | None:
+    @cached_property
+    def _baseline(self) -> Mention | None:
         """Of "colder than yesterday", or of tomorrow compared with today."""
-        days = {one.when.phrases[0].days: one for one in times if one.when and one.when.phrases}
+        days = {one.when.phrases[0].days: one for one in self._chosen_times if one.when and one.when.phrases}
         if len(self._places) > 1 or None in days or not self.inquiry.core.has(Tag.THAN, Tag.THAN_AFTER):
             return None
         offsets = sorted(day for day in days if day is not None)
@@ -76,13 +76,8 @@ class WeatherReading:
         return days[offsets[0]] if is_day_on_day else None
 
     @cached_property
-    def _day_before(self) -> When | None:
-        baseline = self._baseline([one for listing in self.selection.times for one in listing.mentions])
-        return baseline.when if baseline else None
-
-    @cached_property
     def _focus(self) -> Focus:
-        if self._day_before:
+        if self._baseline:
             ranking = focus_of(self.inquiry, are_several=True, is_dated=True)
             return ranking if ranking in _NOT_OF_WARMTH else Focus.VERSUS_YESTERDAY
         are_several = len(self._places) > 1 or len(self._times) > 1 or self._compares_with_the_last
@@ -218,9 +213,9 @@ class WeatherReading:
             targets = [
                 replace(place, when=when) for own in places for place in own for when in alike or [None]
             ]
-        if self._day_before and self._focus in _NOT_OF_WARMTH:
-            first = self._day_before.phrases[0].days or 0
-            both = When(self._day_before.words, (TimePhrase(days=first), TimePhrase(days=first + 1)))
+        if self._baseline and (day_before := self._baseline.when) and self._focus in _NOT_OF_WARMTH:
+            first = day_before.phrases[0].days or 0
+            both = When(day_before.words, (TimePhrase(days=first), TimePhrase(days=first + 1)))
             targets = [replace(one, when=both) for one in targets]
         elif not self._times and core.has(Tag.WHEN):
             # "When does it start?" keeps tomorrow, but an hour would answer the question for it.

@@ -17,6 +17,8 @@ from agent.domain.when import When
 MAX_IN_A_CHAT = 20
 MAX_LATENESS = timedelta(minutes=90)
 WAKING_HOURS = range(7, 22)
+WORKING_WEEK, WEEKEND = (1, 2, 3, 4, 5), (6, 7)  # Monday is 1
+EVERY_DAY = (*WORKING_WEEK, *WEEKEND)
 
 
 class Hazard(StrEnum):

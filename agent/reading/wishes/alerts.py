@@ -8,14 +8,16 @@ from agent.domain.errors import UnreadablePeriod
 from agent.domain.question import Focus, Intent
 from agent.domain.resolving import hours_of_day
 from agent.domain.response import CommandCall, together
+from agent.domain.subscriptions.rules import WORKING_WEEK
 from agent.domain.weather.spans import DEFAULT_WINDOW_HOURS
+from agent.domain.weather.wind import WindUnit
 from agent.domain.when import TimePhrase, When
 from agent.reading.clauses import Excerpt
+from agent.reading.focuses import figure_of
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention
 from agent.reading.patterns import Slots
-from agent.reading.wishes.routine import Routine, Unfit, clock_of, days_value, parts_of, routine_in
-from agent.reading.wishes.settings import WIND_UNITS
+from agent.reading.wishes.routine import Routine, Unfit, clock_of, parts_of, routine_in
 
 _KINDS = {
     **dict.fromkeys((Focus.CYCLONE, Focus.TORNADO, Focus.FLOOD, Focus.DANGER), "warning"),
@@ -30,10 +32,10 @@ _KINDS = {
 }
 _UNSPECIFIC = (Focus.GENERAL, Focus.TEMPERATURE, Focus.COAT)
 _DEGREES, _DEPTHS = ("c", "f"), ("mm", "cm", "in")
-_UNITS_OF = {
+_UNITS_OF: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("frost", "heat"), _DEGREES),
     **dict.fromkeys(("rain", "snow", "ice"), _DEPTHS),
-    **dict.fromkeys(("wind", "storm"), WIND_UNITS),
+    **dict.fromkeys(("wind", "storm"), tuple(WindUnit)),
     "air": (),
 }
 _MOST_ALERTS = 4
@@ -52,7 +54,7 @@ def alerts(message: Excerpt) -> CommandCall:
     """Raises Unfit."""
     focuses = {*message.focuses(Intent.WEATHER)}
     is_unwatched = message.has(Tag.UNWATCHED) or focuses - {*_KINDS, *_UNSPECIFIC} or _is_for_calm(message)
-    if is_unwatched or any(word.has(Tag.NUMBER) and word.number != 1 for word in message.words):
+    if is_unwatched or message.has_spare_number:
         raise Unfit
     routines = (
         routine_in(part, [one for one in part.times if not is_notice(one)]) for part in parts_of(message)
@@ -63,11 +65,8 @@ def alerts(message: Excerpt) -> CommandCall:
     return together(CommandCall("alert", condition | schedule) for condition, schedule in wanted)
 
 
-def threshold(message: Excerpt, kind: str, limit: Slots) -> dict[str, Any]:
-    """An amount of rain or snow is a total, unless it is said to be that of an hour."""
-    values = {"value": float(limit["amount"]) * float(limit.get("sign", 1)), "unit": limit.get("unit", "")}
-    is_hourly = "per" in limit or any(map(_is_rate, message.times))
-    return values | ({"is_total": True} if _UNITS_OF[kind] == _DEPTHS and not is_hourly else {})
+def threshold(limit: Slots) -> dict[str, Any]:
+    return {"value": figure_of(limit), "unit": limit.get("unit", "")}
 
 
 def is_notice(mention: Mention) -> bool:
@@ -87,7 +86,7 @@ def schedules(routine: Routine) -> list[dict[str, Any]]:
 
 
 def days_of_alert(days: Sequence[int]) -> dict[str, Any]:
-    is_working_week = days_value(days) == "weekdays"
+    is_working_week = tuple(days) == WORKING_WEEK
     return {"weekdays": is_working_week} | ({"days": list(days)} if days and not is_working_week else {})
 
 
@@ -112,12 +111,14 @@ def _conditions(message: Excerpt) -> Iterator[dict[str, Any]]:
         implied = _implied_kind(limit) if message.has(Tag.AND, Tag.OR) else None
         if not (kind := next((one for one in (*kinds, implied) if one and _is_limit_of(one, limit)), None)):
             raise Unfit
-        limited[kind] = {"threshold": threshold(message, kind, limit)}
+        # An amount of rain or snow is a total, unless it is said to be that of an hour.
+        is_total = _UNITS_OF[kind] == _DEPTHS and not ("per" in limit or any(map(_is_rate, message.times)))
+        limited[kind] = {"threshold": threshold(limit) | ({"is_total": True} if is_total else {})}
     yield from ({"kind": kind, **limited.get(kind, {})} for kind in dict.fromkeys([*kinds, *limited]))
 
 
 def _implied_kind(limit: Slots) -> str | None:
-    if limit.get("unit") in WIND_UNITS:
+    if limit.get("unit") in _UNITS_OF["wind"]:
         return "wind"
     is_of_warmth = limit.get("unit", "") in ("", *_DEGREES)
     return {"above": "heat", "below": "frost"}.get(str(limit.get("side"))) if is_of_warmth else None

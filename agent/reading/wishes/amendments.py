@@ -7,22 +7,21 @@ from typing import Any
 
 from agent.domain.resolving import clock_time, nearer_half
 from agent.domain.response import CommandCall, together
-from agent.reading.clauses import Excerpt
+from agent.domain.subscriptions.rules import WORKING_WEEK
+from agent.reading.clauses import REPEATS, Excerpt
 from agent.reading.lexicon import Tag
 from agent.reading.wishes import proposal_in
 from agent.reading.wishes.alerts import days_of_alert, schedules
 from agent.reading.wishes.changes import is_either_half, last_clock, last_limit
-from agent.reading.wishes.routine import REPEATS, Routine, Unfit, days_value, denial_of, routine_in
+from agent.reading.wishes.routine import Routine, Unfit, days_value, denial_of, routine_in
 
 _MARKS_A_CHANGE = (Tag.REPAIR, Tag.NOT, Tag.NOT_AFTER, Tag.OPENER, Tag.MOVE, *REPEATS)
-_WORKING_WEEK = (1, 2, 3, 4, 5)
 
 
 def amended(message: Excerpt, proposed: CommandCall) -> CommandCall | None:
     """None if the message is anything else."""
     if message.row[0].has(Tag.AND, Tag.COURTESY) and (more := proposal_in(message, None)) and more.values:
-        both = (replace(one, also=()) for one in (proposed, *proposed.also, more, *more.also))
-        return replace(together(both), proposed=True)  # "yes, and warn me if it rains"
+        return replace(together((proposed, more)), proposed=True)  # "yes, and warn me if it rains"
     has_cue = any(not word.value for word in (*message.weather_cues, *message.time_cues))
     if has_cue or proposed.also or message.has(Tag.VETO) or sum(word.is_name for word in message.words) > 1:
         return None
@@ -70,7 +69,7 @@ def _to_alert(message: Excerpt, proposed: CommandCall) -> dict[str, Any]:
     (schedule, *others), changes = schedules(routine), dict[str, Any]()
     if others:
         raise Unfit
-    before = _WORKING_WEEK if kept.get("weekdays") else kept.get("days", ())
+    before = WORKING_WEEK if kept.get("weekdays") else kept.get("days", ())
     if (days := _days(message, routine, before)) is not None or routine.hours:
         hours = (schedule["hours"] if routine.hours else kept).get("hours")
         changes["hours"] = {"hours": hours, **days_of_alert(before if days is None else days)}

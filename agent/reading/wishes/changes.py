@@ -5,25 +5,26 @@ from typing import Any
 from agent.domain.resolving import clock_time
 from agent.domain.response import CommandCall
 from agent.domain.when import TimePhrase
-from agent.reading.clauses import Excerpt
+from agent.reading.clauses import REPEATS, Excerpt
 from agent.reading.lexicon import Tag
 from agent.reading.time_words import as_clock
 from agent.reading.wishes.alerts import kinds_in, schedules, threshold
-from agent.reading.wishes.routine import REPEATS, Unfit, days_value, denial_of, routine_in
+from agent.reading.wishes.routine import Unfit, days_value, denial_of, routine_in
 
 
 def change(message: Excerpt) -> CommandCall | None:
     """As in "move my briefing to 6:30", "no briefing on Sundays" and "change my wind alert to 70"."""
-    kinds, drops_a_day = kinds_in(message), any(denial_of(message.row, one) for one in message.times)
-    is_of_an_alert = len(kinds) == 1 and message.has(Tag.ALERT, Tag.REMIND) and message.has(Tag.MOVE)
-    is_sent = message.has(Tag.TELL) and (message.has(*REPEATS) if message.has(Tag.MOVE) else drops_a_day)
-    is_of_a_briefing = message.has(Tag.BRIEFING) or (is_sent and not kinds and _says_no_more(message))
-    if message.has(Tag.WHETHER) and not message.has(Tag.YOU):
+    is_moved, drops_a_day = message.has(Tag.MOVE), any(denial_of(message.row, one) for one in message.times)
+    if not (is_moved or drops_a_day) or (message.has(Tag.WHETHER) and not message.has(Tag.YOU)):
         return None
+    kinds = kinds_in(message)
+    is_of_an_alert = is_moved and len(kinds) == 1 and message.has(Tag.ALERT, Tag.REMIND)
+    is_sent = message.has(Tag.TELL) and (message.has(*REPEATS) if is_moved else _only_drops_days(message))
+    is_of_a_briefing = message.has(Tag.BRIEFING) or (is_sent and not kinds)
     try:
         if is_of_an_alert:
             name, values = "alert", {"kind": kinds[0], **_change_of_alert(message, kinds[0])}
-        elif is_of_a_briefing and (message.has(Tag.MOVE) or (drops_a_day and not message.has(Tag.DAILY))):
+        elif is_of_a_briefing and (is_moved or not message.has(Tag.DAILY)):
             name, values = "daily", _change_of_briefing(message)
         else:
             return None
@@ -32,11 +33,11 @@ def change(message: Excerpt) -> CommandCall | None:
     return CommandCall(name, values | {"change": True}).at(next((one.name for one in message.places), None))
 
 
-def _says_no_more(message: Excerpt) -> bool:
-    """Than which days it is to come on. With an hour or a day to tell of, it is another wish."""
+def _only_drops_days(message: Excerpt) -> bool:
+    """With an hour or a day to tell of, it is another wish."""
     phrases = [phrase for one in message.times if one.when for phrase in one.when.phrases]
     is_all_denied = all(denial_of(message.row, one) for one in message.times)
-    return message.has(Tag.MOVE) or (is_all_denied and not any(one.is_relative for one in phrases))
+    return is_all_denied and not any(one.is_relative for one in phrases)
 
 
 def _change_of_briefing(message: Excerpt) -> dict[str, Any]:
@@ -88,5 +89,4 @@ def last_limit(message: Excerpt, kind: str) -> dict[str, Any] | None:
     ]
     if kind == "warning" or not (limits and limits[-1]):
         return None
-    said = threshold(message, kind, limits[-1])
-    return {"threshold": {"value": said["value"], "unit": said["unit"]}}  # it stays a total, or an hour's
+    return {"threshold": threshold(limits[-1])}  # it stays a total, or an hour's

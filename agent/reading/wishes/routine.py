@@ -2,20 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 from agent.domain.resolving import clock_time
+from agent.domain.subscriptions.rules import EVERY_DAY, WEEKEND, WORKING_WEEK
 from agent.domain.when import TimePhrase, When
-from agent.reading.clauses import Excerpt
+from agent.reading.clauses import REPEATS, Excerpt, cut_at
 from agent.reading.counting import days_only
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention
 from agent.reading.row import Row
 from agent.reading.tokens import Token
-
-REPEATS = (Tag.DAILY, Tag.WEEKDAYS, Tag.EVERY)
-_WEEK, _WORKING_WEEK, _WEEKEND = range(1, 8), range(1, 6), range(6, 8)
 
 
 class Unfit(Exception):
@@ -31,7 +29,7 @@ class Routine:
 
     def days(self, otherwise: Iterable[int] = ()) -> list[int]:
         """None is every day. `otherwise` are those that the days which are left out are taken from."""
-        days = self.named or {*(otherwise or _WEEK)}
+        days = self.named or {*(otherwise or EVERY_DAY)}
         return sorted(days - self.left_out) if self.named or self.left_out else []
 
     def times(self) -> list[str]:
@@ -77,13 +75,13 @@ def routine_in(message: Excerpt, times: Sequence[Mention]) -> Routine:
         raise Unfit
     if any(row[at].has(Tag.EVERY) and row[at + 1].has(Tag.THE_ONE, Tag.NUMBER) for at in message.indexes):
         raise Unfit  # "every other day"
-    days.update(_WORKING_WEEK if message.has(Tag.WEEKDAYS) else ())
+    days.update(WORKING_WEEK if message.has(Tag.WEEKDAYS) else ())
     return routine
 
 
 def days_value(days: Sequence[int]) -> Any:
     """As the commands take them."""
-    return "weekdays" if list(days) == list(_WORKING_WEEK) else list(days) or "everyday"
+    return "weekdays" if tuple(days) == WORKING_WEEK else list(days) or "everyday"
 
 
 def denial_of(row: Row, mention: Mention) -> Token | None:
@@ -110,10 +108,7 @@ def parts_of(message: Excerpt) -> list[Excerpt]:
     starts = [
         next((one.first for one in message.times if one.first <= at <= one.last), at) for at, _ in runs[2::2]
     ]
-    return [
-        Excerpt(row, range(start, end), [one for one in message.mentions if start <= one.first < end])
-        for start, end in pairwise([0, *starts, len(row.tokens)])
-    ]
+    return cut_at(row, message.mentions, starts)
 
 
 def _is_told_about(row: Row, mention: Mention, opening: TimePhrase) -> bool:
@@ -149,7 +144,7 @@ def _days_of(row: Row, mention: Mention, phrases: Sequence[TimePhrase]) -> Itera
         days = [(days[0] + step - 1) % 7 + 1 for step in range((days[1] - days[0]) % 7 + 1)]
     yield from days
     for phrase in phrases:
-        yield from {"weekend": _WEEKEND, "workweek": _WORKING_WEEK}.get(phrase.span or "", ())
+        yield from {"weekend": WEEKEND, "workweek": WORKING_WEEK}.get(phrase.span or "", ())
 
 
 def _hours_of(row: Row, mention: Mention, phrases: Sequence[TimePhrase]) -> list[list[TimePhrase]]:

@@ -3,15 +3,15 @@
 from itertools import pairwise
 
 from agent.domain.response import CommandCall, together
+from agent.domain.weather.wind import WindUnit
 from agent.reading.clauses import Excerpt
 from agent.reading.keywords import meaning_of
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import Mention, MentionKind
 from agent.reading.row import Row
 
-WIND_UNITS = ("kmh", "mph", "ms", "knots", "beaufort")
-_SETTING_OF = {
-    **dict.fromkeys(WIND_UNITS, "wind"),
+_SETTING_OF: dict[str, str] = {
+    **dict.fromkeys(WindUnit, "wind"),
     **dict.fromkeys(("metric", "imperial"), "units"),
     **dict.fromkeys(("12h", "24h"), "clock"),
 }

@@ -4,13 +4,13 @@ import re
 
 from agent.domain.question import Intent, Question
 from agent.domain.response import CommandCall, together
-from agent.reading.clauses import Excerpt
+from agent.reading.clauses import REPEATS, Excerpt
 from agent.reading.keywords import meaning_of
 from agent.reading.lexicon import Tag
 from agent.reading.mentions import MentionKind
 from agent.reading.periods import one_period
 from agent.reading.wishes.alerts import alerts, is_notice, kinds_in
-from agent.reading.wishes.routine import REPEATS, Unfit, days_value, denial_of, parts_of, routine_in
+from agent.reading.wishes.routine import Unfit, days_value, denial_of, parts_of, routine_in
 
 _ENDS_IN_NUMBER = re.compile(r"([^\d#]{1,20})#?([0-9]{1,9})")
 _MOST_BRIEFINGS = 4
@@ -47,14 +47,9 @@ def _is_of_certain_days(message: Excerpt) -> bool:
     phrases = [phrase for one in message.times if one.when for phrase in one.when.phrases]
     has_hour = any(one.hour is not None for one in phrases)
     is_weekly = message.has(Tag.EVERY) and any(one.weekday or one.span for one in phrases)
-    is_for_the_morrow = any(one.days == 1 for one in phrases) and message.has(Tag.TELL)
+    is_for_the_morrow = any(one.days == 1 for one in phrases)
     is_repeated = any(message.row[one.first - 1].has(Tag.EVERY) for one in message.times)
-    return not (
-        is_weekly
-        or (is_repeated and message.has(Tag.TELL))
-        or is_for_the_morrow
-        or (has_hour and message.has(Tag.TELL))
-    )
+    return not (is_weekly or (message.has(Tag.TELL) and (is_repeated or is_for_the_morrow or has_hour)))
 
 
 def is_called_off(message: Excerpt) -> bool:
@@ -147,8 +142,6 @@ def _briefings(message: Excerpt, is_everyone: bool) -> CommandCall:
         values |= {"about": routine.about} if routine.about else {}
         values |= {"everyone": True} if is_everyone else {}
         calls += [CommandCall("daily", {"time": time, **values}) for time in routine.times()]
-    if len(calls) > _MOST_BRIEFINGS or any(
-        word.has(Tag.NUMBER) and word.number != 1 for word in message.words
-    ):
+    if len(calls) > _MOST_BRIEFINGS or message.has_spare_number:
         raise Unfit
     return together(calls)

@@ -155,13 +155,17 @@ def storm(facts: WeatherFacts, locale: Locale) -> Opening:
     caveat = locale.say(
         "A forecast gives no typhoon, hurricane or tornado warnings: follow the official ones."
     )
-    is_gusty = (facts.summary_ahead.gusts or 0) >= thresholds.WIND
-    if is_gusty or any(danger.threat in _STORMY for danger in facts.dangers):
+    gusts = readings.gusts(facts.summary_ahead, locale, at_least=thresholds.WIND)
+    if gusts or any(danger.threat in _STORMY for danger in facts.dangers):
         no = translatable("stormy {when}, though no thunder is forecast")
-    return _occurs(facts, locale, codes.STORM, yes, no)._replace(lines=(caveat,))
+    return _occurs(facts, locale, codes.STORM, yes, no, gusts)._replace(lines=(caveat,))
 
 
-def _occurs(facts: WeatherFacts, locale: Locale, kinds: frozenset[int], yes: str, no: str) -> Opening:
+def _occurs(
+    facts: WeatherFacts, locale: Locale, kinds: frozenset[int], yes: str, no: str, instead: str | None = None
+) -> Opening:
+    """`instead` is what to tell in place of the sky, where it is dry."""
+
     def holds(hour: Hour) -> bool:
         return hour.code in kinds
 
@@ -173,8 +177,7 @@ def _occurs(facts: WeatherFacts, locale: Locale, kinds: frozenset[int], yes: str
     if code is None:
         return Opening(cannot_tell(locale, when(facts, locale)))
     time = when_ahead(facts, locale) if facts.earlier(holds) else when(facts, locale)
-    gusts = readings.gusts(facts.summary_ahead, locale, thresholds.WIND) if kinds is codes.STORM else None
-    reason = readings.falling(facts.ahead, facts, locale) or gusts or readings.sky_ahead(facts, locale)
+    reason = readings.falling(facts.ahead, facts, locale) or instead or readings.sky_ahead(facts, locale)
     return Opening(
         stated(locale, locale.say(no, when=time), None if facts.period.grain is Grain.DAYS else reason)
     )
@@ -211,7 +214,7 @@ def _conditions(facts: WeatherFacts, locale: Locale) -> str:
     """The temperatures are the whole period's, and the sky and rain those still ahead."""
     hours, summary = facts.ahead, facts.summary_ahead
     gusts = readings.gusts(summary, locale, at_least=thresholds.WIND)
-    gusts = None if gusts and facts.dangers else gusts  # a hazard has led with them
+    gusts = None if gusts and facts.dangers else gusts  # a hazard leads, and the details have them
     temperatures = locale.clauses(readings.temperatures(facts.summary, locale), gusts)
     if facts.period.grain is Grain.DAYS:
         return locale.clauses(temperatures, _wet_days(facts, locale))
